@@ -1,0 +1,1 @@
+"""The faultgas service. Nothing here imports torch or the training package."""

@@ -1,0 +1,53 @@
+"""Every setting, read from `FAULTGAS_*` environment variables."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, PositiveInt
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from app.samples import MAX_HISTORY
+
+#: The wheel keeps the store beside the package, as the checkout does.
+BUNDLED_MODELS = Path(__file__).resolve().parent.parent / "model_store"
+
+
+def _split(value: object) -> object:
+    if isinstance(value, str):
+        return [item.strip() for item in value.split(",") if item.strip()]
+    return value
+
+
+CommaSeparated = Annotated[list[str], NoDecode, BeforeValidator(_split)]
+
+
+class Settings(BaseSettings):
+    """`docs/operations.md` describes each one."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="FAULTGAS_", env_ignore_empty=True, hide_input_in_errors=True
+    )
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    workers: PositiveInt = 1
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+
+    model_dir: Path = BUNDLED_MODELS
+    data_dir: Path = Path("data")
+    database_url: str | None = Field(None, repr=False)
+
+    api_keys: CommaSeparated = Field([], repr=False)
+    read_keys: CommaSeparated = Field([], repr=False)
+    cors_origins: CommaSeparated = []
+
+    max_batch: PositiveInt = 10_000
+    max_rows: PositiveInt = 200_000
+    max_body_bytes: PositiveInt = 32 * 2**20
+    max_history: PositiveInt = MAX_HISTORY
+    max_unpacked_bytes: PositiveInt = 256 * 2**20
+    max_requests: PositiveInt = 1024
+    max_jobs: PositiveInt = 8
+
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
