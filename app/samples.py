@@ -61,7 +61,7 @@ class Sample:
     @property
     def has_signal(self) -> bool:
         """False when every gas supplied is a numeric 0, as when a monitor is down."""
-        return bool(self.non_detects) or any(value > 0 for value in self.ppm)
+        return self.ppm[0] > 0 or bool(self.non_detects) or any(ppm > 0 for ppm in self.ppm)
 
     @property
     def in_scope(self) -> bool:
@@ -72,6 +72,18 @@ class Sample:
         """The gases as they were reported, without the missing ones."""
         gases = {gas: ppm for gas, ppm in zip(GASES, self.ppm, strict=True) if ppm == ppm}
         return {**gases, **(self.non_detects or {})}
+
+    def fields(self) -> dict[str, float | int | str]:
+        """What `parse_sample` would make this sample from, without its history."""
+        details = {
+            "id": self.id,
+            "sampled_at": self.sampled_at and write_time(self.sampled_at),
+            "age_years": self.age_years,
+            "fluid": None if self.fluid == "mineral" else self.fluid,
+            "compartment": None if self.compartment == "main_tank" else self.compartment,
+            "source": self.source,
+        }
+        return self.reported() | {name: value for name, value in details.items() if value is not None}
 
     def upper_bounds(self) -> list[float]:
         """`ppm`, with each non-detect at the limit that it states."""
@@ -154,6 +166,10 @@ def read_time(value: object) -> datetime:
         if isinstance(time, datetime):
             return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     raise ValueError("must be an ISO 8601 date or time, such as 2026-03-14T09:30:00Z")
+
+
+def write_time(time: datetime) -> str:
+    return time.isoformat().replace("+00:00", "Z")
 
 
 def _read_age(value: object) -> float:

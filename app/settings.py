@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, PositiveInt
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.samples import MAX_HISTORY
+from app.tables.options import MAX_ROWS, MAX_UNPACKED_BYTES
 
 #: The wheel keeps the store beside the package, as the checkout does.
 BUNDLED_MODELS = Path(__file__).resolve().parent.parent / "model_store"
@@ -43,11 +44,12 @@ class Settings(BaseSettings):
     cors_origins: CommaSeparated = []
 
     max_batch: PositiveInt = 10_000
-    max_rows: PositiveInt = 200_000
+    max_rows: PositiveInt = MAX_ROWS
     max_body_bytes: PositiveInt = 32 * 2**20
     max_history: PositiveInt = MAX_HISTORY
-    max_unpacked_bytes: PositiveInt = 256 * 2**20
+    max_unpacked_bytes: PositiveInt = MAX_UNPACKED_BYTES
     max_requests: PositiveInt = 1024
-    max_jobs: PositiveInt = 8
+    max_jobs: PositiveInt = 64
+    stale_after_hours: PositiveInt = 72
 
     log_level: Literal["debug", "info", "warning", "error"] = "info"

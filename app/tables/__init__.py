@@ -1,0 +1,1 @@
+"""Users' CSV and workbook files, in and out. `docs/files.md` is the user's view of it."""

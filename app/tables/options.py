@@ -1,0 +1,34 @@
+"""What a user can tell the reader when a file does not say it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from app.samples import Source
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+DecimalMark = Literal["point", "comma"]
+
+MAX_ROWS = 200_000
+MAX_COLUMNS = 512
+MAX_UNPACKED_BYTES = 256 * 2**20
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    #: The transformer, for a file that has no asset column.
+    asset: str | None = None
+    source: Source | None = None
+    #: Entries of the form `COLUMN=FIELD`, where COLUMN is a header or `#` and a position.
+    map: Sequence[str] = ()
+    dates: DateOrder | None = None
+    decimal: DecimalMark | None = None
+    encoding: str | None = None
+    max_rows: int = MAX_ROWS
+    max_unpacked_bytes: int = MAX_UNPACKED_BYTES
+
+
+def option(name: str, value: str) -> str:
+    """An option as the command and as the API spell it, for a message that both show."""
+    quoted = f'"{value}"' if name == "map" else value
+    return f"--{name} {quoted} (in the API, {name}={value})"

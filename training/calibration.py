@@ -1,0 +1,81 @@
+"""Fits the fusion's weights and the conformal threshold to out-of-fold predictions."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+from scipy.optimize import minimize
+
+from app.arrays import Bools, Floats, Ints
+from app.evidence import Weights, weigh
+from app.faults import FAULTS, GasLevel
+from app.networks.branches import NETWORKS
+
+COVERAGE = 0.9
+#: Each network commits at least about half its mass when the branches are sure and agree.
+NETWORK_STRENGTH = 1.0
+#: How much the loss rewards uncertainty that rises with the chance of error.
+RANKING = 1.0
+#: Keeps the parameters near 1 where the cases say little.
+SHRINKAGE = 1e-3
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """What branches said of cases that they were not trained on."""
+
+    votes: Floats
+    typicality: Floats
+    level: Ints
+    labels: Bools
+
+    def __getitem__(self, rows: Bools) -> "Predictions":
+        return Predictions(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+def fit_weights(names: Sequence[str], held_out: Predictions) -> Weights:
+    """All parameters are fitted together: the branches share their input, so each one alone would
+    claim the same evidence, and Dempster's rule would count it several times."""
+    count = len(names)
+
+    def weights(logs: Floats) -> Weights:
+        values = np.exp(logs).tolist()
+        strength, sharpness = (dict(zip(names, values[at:], strict=False)) for at in (0, count))
+        consensus, low_gas, high_gas = values[-3:]
+        return Weights(strength, sharpness, consensus, low_gas, high_gas, 0)
+
+    def loss(logs: Floats) -> float:
+        fused = weigh(held_out.votes, held_out.typicality, held_out.level, weights(logs))
+        right = (fused.probabilities * held_out.labels).sum(axis=1)
+        doubt = np.log(fused.uncertainty)
+        ranking = ((doubt - doubt.mean()) * (right.mean() - right)).mean() / (doubt.std() + 1e-6)
+        reward = RANKING * ranking if count > 1 else 0
+        return float(-np.log(right).mean() - reward + SHRINKAGE * logs @ logs)
+
+    bounds = [(math.log(NETWORK_STRENGTH) if name in NETWORKS else -3, 4) for name in names]
+    bounds += [(-1, 1)] * count + [(-3, 2), (-1, 3), (-1, 3)]
+    best = minimize(loss, np.zeros(len(bounds)), method="L-BFGS-B", bounds=bounds, tol=1e-6)
+    fitted = weights(best.x)
+    return replace(fitted, candidate_threshold=_conformal_threshold(held_out, fitted))
+
+
+def fit_partial_weights(triangle: Floats, held_out: Predictions) -> Weights:
+    """For Triangle 1's (n, 7) votes alone, which are used only where there is a fault to name."""
+    faulty = ~held_out.labels[:, 0] & (held_out.level != GasLevel.LOW)
+    count = len(triangle)
+    alone = Predictions(
+        triangle[:, None], np.ones(count), np.full(count, GasLevel.HIGH), held_out.labels
+    )
+    return fit_weights(["duval_triangle_1"], alone[faulty] if faulty.any() else alone)
+
+
+def _conformal_threshold(held_out: Predictions, weights: Weights) -> float:
+    # A set of classes is easier to hit than the truth within it, so single labels calibrate.
+    single = held_out.labels.sum(axis=1) == 1
+    cases = held_out[single] if single.any() else held_out
+    fused = weigh(cases.votes, cases.typicality, cases.level, weights)
+    truth = np.sort((fused.probabilities * cases.labels).max(axis=1))
+    threshold = truth[max(math.floor((1 - COVERAGE) * (len(truth) + 1)) - 1, 0)]
+    # With no evidence every class has 1/7, and every class is then a candidate.
+    return float(min(threshold, 0.9 / len(FAULTS)))

@@ -1,0 +1,94 @@
+"""Cross-validation: a whole servable model for each held-out group of cases."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from tqdm import tqdm
+
+from app.arrays import Bools, Floats, Ints
+from app.evidence import Weights
+from app.gases import GASES
+from app.model import Model
+from app.networks.branches import NETWORKS, Branches
+from app.severity import assess
+from app.standards.ieee import dga_status
+from app.standards.soft import soft_triangle_1
+from training.branches import Trained, train_branches
+from training.calibration import Predictions, fit_partial_weights, fit_weights
+from training.cases import Cases
+from training.cnn import Tensors
+from training.recipe import Recipe
+
+FOLDS, SOURCES = "folds", "sources"
+
+
+def protocols(cases: Cases, by_source: bool) -> dict[str, list[Bools]]:
+    """Each protocol's held-out groups, which together cover the cases once."""
+    groups = {FOLDS: [cases.fold == fold for fold in np.unique(cases.fold)]}
+    sources = [cases.source == source for source in np.unique(cases.source)]
+    # A source that is nearly all of the file would leave nothing to train on.
+    if by_source and len(sources) > 2 and max(rows.mean() for rows in sources) < 0.8:
+        groups[SOURCES] = sources
+    return groups
+
+
+def gas_levels(ppm: Floats) -> Ints:
+    """Each case's GasLevel, with O2/N2 and age unknown."""
+    padded = np.pad(ppm, ((0, 0), (0, len(GASES) - 5)), constant_values=np.nan)
+    return assess(dga_status(padded, np.full(len(ppm), np.nan)), None).level
+
+
+def train_many(sets: Sequence[Cases], recipe: Recipe, imagenet: Tensors) -> list[Trained]:
+    with tqdm(
+        total=len(sets) * len(NETWORKS),
+        desc="Training",
+        bar_format="{l_bar}{bar}| {elapsed}, {remaining} left",
+        mininterval=1,
+    ) as bar:
+        return [
+            train_branches(cases, recipe, imagenet, lambda part: bar.update(min(part, bar.total - bar.n)))
+            for cases in sets
+        ]
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """A model, and the cases that neither its branches nor its weights were fitted to."""
+
+    rows: Bools
+    model: Model
+
+
+class CrossValidation:
+    def __init__(self, cases: Cases, recipe: Recipe, imagenet: Tensors) -> None:
+        self.cases, self._recipe = cases, recipe
+        self.groups = protocols(cases, recipe.by_source)
+        splits = [(name, rows) for name, groups in self.groups.items() for rows in groups]
+        trained = train_many([cases[~rows] for _, rows in splits], recipe, imagenet)
+        self._splits = [
+            (name, rows, Branches(one.graphs, recipe.imaging), one.clusters)
+            for (name, rows), one in zip(splits, trained, strict=True)
+        ]
+        self._names = list(trained[0].graphs)
+        self._rows = np.concatenate([np.flatnonzero(rows) for _, rows in splits])
+        self._predictions = Predictions(
+            np.concatenate([branches.votes(cases.ppm[rows]) for _, rows, branches, _ in self._splits]),
+            np.concatenate([near.typicality(cases.ppm[rows]) for _, rows, _, near in self._splits]),
+            gas_levels(cases.ppm)[self._rows],
+            cases.labels[self._rows],
+        )
+
+    def weights(self, without: Bools | None = None) -> tuple[Weights, Weights]:
+        """The full and the partial weights, from every protocol's out-of-fold predictions."""
+        used = np.ones(len(self._rows), dtype=bool) if without is None else ~without[self._rows]
+        held_out = self._predictions[used]
+        triangle = soft_triangle_1(self.cases.ppm[self._rows[used]])
+        return fit_weights(self._names, held_out), fit_partial_weights(triangle, held_out)
+
+    def held_out(self, protocol: str) -> list[HeldOut]:
+        return [
+            HeldOut(rows, Model(branches, clusters, *self.weights(without=rows)))
+            for name, rows, branches, clusters in self._splits
+            if name == protocol
+        ]
