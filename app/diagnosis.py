@@ -52,7 +52,9 @@ class Diagnoser:
 
         A series of None has no history. `branches=False` leaves that field empty.
         """
-        dated = any(s.sampled_at and name is not None for s, name in zip(samples, series, strict=True))
+        dated = any(
+            s.sampled_at and name is not None for s, name in zip(samples, series, strict=True)
+        )
         timeline = Timeline(samples, series) if dated else None
         rows = range(len(samples)) if rows is None else rows
         for start in range(0, len(rows), CHUNK):
@@ -133,7 +135,10 @@ class Diagnoser:
         # A partial sample cannot show that all is well, so it is never called normal.
         level = np.where(complete, severity.level, GasLevel.HIGH)
         verdicts = [NO_VERDICT] * len(ppm)
-        for chosen, judge in (complete, self.model.verdicts), (partial, self.model.partial_verdicts):
+        for chosen, judge in (
+            (complete, self.model.verdicts),
+            (partial, self.model.partial_verdicts),
+        ):
             if chosen.any():
                 found = judge(ppm[chosen], level[chosen], branches)
                 for row, verdict in zip(np.flatnonzero(chosen).tolist(), found, strict=True):

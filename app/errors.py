@@ -1,6 +1,11 @@
 """The failures that users are told about. The API and the commands each render them once."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
 from typing_extensions import TypedDict
+
+_ROOTS = ("body", "query", "path")
 
 
 class FieldError(TypedDict):
@@ -20,6 +25,16 @@ class InvalidInputError(FaultgasError):
     def __init__(self, message: str, errors: list[FieldError] | None = None) -> None:
         super().__init__(message)
         self.errors = errors or [FieldError(pointer="", detail=message)]
+
+    @classmethod
+    def from_pydantic(cls, found: Iterable[Mapping[str, Any]]) -> Self:
+        """Without the input that pydantic echoes, which may not be writable as JSON."""
+        errors = []
+        for error in found:
+            path = [ascii(part).strip("'")[:40] for part in error["loc"] if part not in _ROOTS]
+            detail = f"{'.'.join(path) or 'body'}: {error['msg'].removeprefix('Value error, ')}"
+            errors.append(FieldError(pointer="".join(f"/{part}" for part in path), detail=detail))
+        return cls("; ".join(error["detail"] for error in errors[:20]), errors[:20])
 
 
 class TooLargeError(FaultgasError):

@@ -21,7 +21,9 @@ LEVEL_MARGIN = 1.25
 
 _CLASSES = len(FAULTS)
 _LEVEL_SETS = [FAULTS[:1], FAULTS, FAULTS[1:]]  # by GasLevel
-_LEVEL_FOCUS = np.array([[s == frozenset(named) for s in FRAME.sets] for named in _LEVEL_SETS], float)
+_LEVEL_FOCUS = np.array(
+    [[s == frozenset(named) for s in FRAME.sets] for named in _LEVEL_SETS], float
+)
 _LEVEL_FOCUS[GasLevel.BETWEEN] = 0
 _ALLOWED = np.array([[fault in named for fault in FAULTS] for named in _LEVEL_SETS], dtype=float)
 _ALLOWED_AND_NOT = np.stack([_ALLOWED, 1 - _ALLOWED], axis=1)

@@ -18,7 +18,11 @@ def load_diagnoser(folder: Path) -> tuple[Diagnoser, Manifest]:
     branches = Branches(graphs, manifest.imaging)
     diagnoser = Diagnoser(
         Model(
-            branches, manifest.clusters, manifest.weights, manifest.partial_weights, manifest.version
+            branches,
+            manifest.clusters,
+            manifest.weights,
+            manifest.partial_weights,
+            manifest.version,
         )
     )
     if not answers_probe(diagnoser, manifest.probe):

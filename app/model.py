@@ -85,7 +85,10 @@ def _verdicts(
         branches: dict[str, Branch] = {}
         if with_branches:
             for name, weight, vote in places:
-                branches[name] = {"probabilities": _by_class(figures, vote), "weight": figures[weight]}
+                branches[name] = {
+                    "probabilities": _by_class(figures, vote),
+                    "weight": figures[weight],
+                }
             if gas_level != GasLevel.BETWEEN:
                 branches["gas_level"] = {
                     "probabilities": _LEVEL_VOTES[gas_level],
@@ -95,6 +98,8 @@ def _verdicts(
         probabilities = _by_class(figures, 0)
         atypical = typical < ATYPICAL
         verdicts.append(
-            Verdict(candidates[0], probabilities, uncertainty, conflict, candidates, branches, atypical)
+            Verdict(
+                candidates[0], probabilities, uncertainty, conflict, candidates, branches, atypical
+            )
         )
     return verdicts

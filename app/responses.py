@@ -100,7 +100,9 @@ class Failure(TypedDict):
 
 
 def problem(status: int, detail: str, errors: list[FieldError] | None = None) -> Problem:
-    found = Problem(type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=detail)
+    found = Problem(
+        type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=detail
+    )
     if errors:
         found["errors"] = errors
     return found

@@ -83,7 +83,9 @@ class Sample:
             "compartment": None if self.compartment == "main_tank" else self.compartment,
             "source": self.source,
         }
-        return self.reported() | {name: value for name, value in details.items() if value is not None}
+        return self.reported() | {
+            name: value for name, value in details.items() if value is not None
+        }
 
     def upper_bounds(self) -> list[float]:
         """`ppm`, with each non-detect at the limit that it states."""
@@ -180,7 +182,7 @@ def _read_age(value: object) -> float:
     raise ValueError(f"must be a number of years from 0 to {MAX_AGE_YEARS}")
 
 
-def _read_word(value: object) -> str:
+def read_word(value: object) -> str:
     word = "_".join(read_text(value).lower().replace("-", " ").split())
     if not word:
         raise ValueError("must not be empty")
@@ -188,7 +190,7 @@ def _read_word(value: object) -> str:
 
 
 def _read_source(value: object) -> str:
-    source = _read_word(value)
+    source = read_word(value)
     if source not in ("lab", "monitor"):
         raise ValueError("must be 'lab' or 'monitor'")
     return source
@@ -301,8 +303,8 @@ _DETAILS: dict[str, Callable[[object], Any]] = {
     "id": read_id,
     "sampled_at": read_time,
     "age_years": _read_age,
-    "fluid": _read_word,
-    "compartment": _read_word,
+    "fluid": read_word,
+    "compartment": read_word,
     "source": _read_source,
 }
 _CANONICAL = frozenset((*GASES, *_DETAILS, "history"))

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from app.arrays import Floats
 from app.networks.branches import NETWORKS, Imaging, branch_input
-from app.networks.features import FEATURES, RATIOS, TOTAL_GAS, gas_sequence, log_features
+from app.networks.features import FEATURES, TOTAL_GAS, gas_sequence, log_features
 from app.networks.typicality import Clusters, position
 from training import adasyn, selection
 from training.cases import Cases
@@ -40,6 +40,13 @@ def inputs_of(name: str, imaging: Imaging, ppm: Floats) -> Tensor:
     return torch.from_numpy(branch_input(name, features, gas_sequence(features), imaging))
 
 
+def pretrained_dbn(cases: Cases, columns: list[int], recipe: Recipe) -> GasDbn:
+    features = inputs_of("dbn", recipe.imaging, cases.ppm)
+    dbn = GasDbn(features, columns, recipe.dbn_hidden)
+    dbn.pretrain(features, recipe.rbm_epochs)
+    return dbn
+
+
 def train_branches(
     cases: Cases,
     recipe: Recipe,
@@ -48,18 +55,13 @@ def train_branches(
 ) -> Trained:
     """Everything here, oversampling and feature selection included, sees `cases` alone."""
     torch.manual_seed(recipe.seed)
-    ratios = log_features(cases.ppm)[:, : len(RATIOS)].astype(np.float64)
-    columns = selection.rough_set_reduct(
-        ratios, cases.labels, selection.uncorrelated(10**ratios), recipe.dbn_ratios
-    )
+    columns = selection.choose_ratios(cases, recipe.dbn_ratios)
     columns += [TOTAL_GAS] if recipe.dbn_total_gas else []
     clusters = fit_clusters(cases.ppm, recipe.seed)
     if recipe.adasyn:
         cases = adasyn.oversample(cases, np.random.default_rng(recipe.seed))
 
-    features = inputs_of("dbn", recipe.imaging, cases.ppm)
-    dbn = GasDbn(features, columns, recipe.dbn_hidden)
-    dbn.pretrain(features, recipe.rbm_epochs)
+    dbn = pretrained_dbn(cases, columns, recipe)
     cnn = GasCnn(imagenet, recipe.imaging.size, recipe.cnn_depth, recipe.cnn_frozen)
     networks: dict[str, nn.Module] = {"lstm": GasLstm(recipe.lstm_units), "cnn": cnn, "dbn": dbn}
     trees = Trees(cases, recipe) if recipe.trees else None

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.arrays import Bools, Floats, Ints
+from app.faults import FAULTS
 
 
 @dataclass(frozen=True)
@@ -23,3 +24,7 @@ class Cases:
 
     def __getitem__(self, rows: Bools | Ints) -> "Cases":
         return Cases(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+def label_names(labels: Bools) -> list[str]:
+    return ["|".join(np.array(FAULTS)[label]) for label in labels]

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Self
 
+from app.errors import InvalidInputError
 from app.networks.branches import Imaging
 
 #: MobileNet-V2's layers after the stem: 17 inverted residual blocks and the last convolution.
@@ -19,6 +20,10 @@ class Schedule:
     max_gradient: float = 1.0
     #: A small file gets at least this many updates.
     min_steps: int = 0
+
+    def __post_init__(self) -> None:
+        if self.epochs < 1 or self.batch < 2:
+            raise InvalidInputError("A network needs at least one epoch, and two cases in a batch.")
 
     def steps(self, cases: int) -> int:
         return max(self.min_steps, self.epochs * math.ceil(cases / self.batch))
@@ -61,6 +66,12 @@ class Recipe:
     dbn_hidden: tuple[int, ...] = (48,)
     rbm_epochs: int = 20
     dbn: Schedule = Schedule(epochs=150, batch=128, rate=0.02, weight_decay=0.01, min_steps=2000)
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.cnn_frozen <= self.cnn_depth <= WHOLE_DEPTH:
+            raise InvalidInputError(f"The depth runs from the frozen layers up to {WHOLE_DEPTH}.")
+        if not 10 <= self.imaging.size <= 512:
+            raise InvalidInputError("The image size must be from 10 to 512 pixels.")
 
     def with_epochs(self, epochs: int) -> Self:
         lstm, cnn, dbn = (

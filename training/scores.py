@@ -10,12 +10,13 @@ from sklearn.metrics import roc_auc_score
 
 from app.arrays import Bools, Floats, Ints
 from app.diagnosis import Diagnoser
+from app.evidence import LEVEL_PROBABILITIES
 from app.faults import FAMILIES, FAULTS
 from app.gases import KEY_GASES, MAX_PPM
 from app.responses import Diagnosis
 from app.samples import parse_sample
-from training.cases import Cases
-from training.validation import HeldOut
+from training.cases import Cases, label_names
+from training.validation import HeldOut, gas_levels
 
 #: In place of a class, where a method gives no single one. It counts as wrong.
 NO_ANSWER = len(FAULTS)
@@ -55,10 +56,6 @@ def interval(flags: Bools) -> list[float]:
     """Wilson's 95 % interval."""
     bounds = binomtest(int(flags.sum()), len(flags)).proportion_ci(method="wilson")
     return [round(float(bound), 4) for bound in bounds]
-
-
-def label_names(labels: Bools) -> list[str]:
-    return ["|".join(np.array(FAULTS)[label]) for label in labels]
 
 
 def answer_scores(answers: Ints, cases: Cases) -> dict[str, Any]:
@@ -111,13 +108,16 @@ def diagnosis_scores(diagnoses: Sequence[Diagnosis], cases: Cases) -> dict[str, 
     wrong = ~hits(answers, cases.labels)
     uncertainty = np.array([diagnosis["uncertainty"] for diagnosis in diagnoses])
     candidates = np.array([[fault in d["candidates"] for fault in FAULTS] for d in diagnoses])
+    allowed = LEVEL_PROBABILITIES[gas_levels(cases.ppm)] > 0
     branches = {}
     for name in diagnoses[0]["branches"]:
         if name != "gas_level":
             parts = [diagnosis["branches"][name] for diagnosis in diagnoses]
             votes = np.array([list(part["probabilities"].values()) for part in parts])
             branches[name] = {
-                "accuracy": share(hits(votes.argmax(axis=1), cases.labels)),
+                # A branch could only be served under the gas-level rules that bind the verdict.
+                "accuracy": share(hits((votes + allowed).argmax(axis=1), cases.labels)),
+                "accuracy_without_gas_level": share(hits(votes.argmax(axis=1), cases.labels)),
                 "median_weight": round(float(np.median([part["weight"] for part in parts])), 4),
             }
     ranked = 0 < wrong.sum() < len(wrong)

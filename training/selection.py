@@ -6,6 +6,8 @@ import numpy as np
 from scipy.stats import entropy
 
 from app.arrays import Bools, Floats, Ints
+from app.networks.features import RATIOS, log_features
+from training.cases import Cases
 
 MAX_CORRELATION = 0.7
 #: A neighbourhood reaches a standard deviation over TAU along each attribute.
@@ -13,6 +15,16 @@ TAU = 2
 BINS = 10
 #: Neighbourhoods compare every pair of cases, so a larger file is sampled evenly.
 MAX_CASES = 2000
+
+
+def choose_ratios(
+    cases: Cases, count: int | None = None, filtered: bool = True, reduced: bool = True
+) -> list[int]:
+    """Indices into RATIOS. As in the paper, the filter sees the plain ratios; the rough set sees
+    their logarithms, because a few huge ratios would put every other case in one neighbourhood."""
+    logs = log_features(cases.ppm)[:, : len(RATIOS)].astype(np.float64)
+    columns = uncorrelated(10**logs) if filtered else list(range(len(RATIOS)))
+    return rough_set_reduct(logs, cases.labels, columns, count) if reduced else columns
 
 
 def uncorrelated(values: Floats) -> list[int]:

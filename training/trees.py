@@ -57,10 +57,14 @@ class Trees:
             target_weights=(value[leaves, classes, 0] / len(trees)).tolist(),
         )
         given = helper.make_tensor_value_info("input", TensorProto.FLOAT, ["batch", len(FEATURES)])
-        out = helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, ["batch", len(FAULTS)])
+        out = helper.make_tensor_value_info(
+            "probabilities", TensorProto.FLOAT, ["batch", len(FAULTS)]
+        )
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid("ai.onnx.ml", 3)]
         graph = helper.make_graph([ensemble], "trees", [given], [out])
-        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString())
+        return bytes(
+            helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+        )
 
 
 def _shared_labels(cases: Cases, recipe: Recipe) -> Floats:
@@ -68,7 +72,9 @@ def _shared_labels(cases: Cases, recipe: Recipe) -> Floats:
     features, single = log_features(cases.ppm), cases.labels.sum(axis=1) == 1
     shares = np.ones(cases.labels.shape)
     if single.any():
-        guide = ExtraTreesRegressor(50, max_features=0.3, min_samples_leaf=3, random_state=recipe.seed)
+        guide = ExtraTreesRegressor(
+            50, max_features=0.3, min_samples_leaf=3, random_state=recipe.seed
+        )
         shares = guide.fit(features[single], cases.labels[single]).predict(features)
     if recipe.triangle_splits_discharges:
         # Few cases say which discharge they were, and on a new source the triangle knows better.

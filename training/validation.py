@@ -47,7 +47,9 @@ def train_many(sets: Sequence[Cases], recipe: Recipe, imagenet: Tensors) -> list
         mininterval=1,
     ) as bar:
         return [
-            train_branches(cases, recipe, imagenet, lambda part: bar.update(min(part, bar.total - bar.n)))
+            train_branches(
+                cases, recipe, imagenet, lambda part: bar.update(min(part, bar.total - bar.n))
+            )
             for cases in sets
         ]
 
@@ -73,7 +75,9 @@ class CrossValidation:
         self._names = list(trained[0].graphs)
         self._rows = np.concatenate([np.flatnonzero(rows) for _, rows in splits])
         self._predictions = Predictions(
-            np.concatenate([branches.votes(cases.ppm[rows]) for _, rows, branches, _ in self._splits]),
+            np.concatenate(
+                [branches.votes(cases.ppm[rows]) for _, rows, branches, _ in self._splits]
+            ),
             np.concatenate([near.typicality(cases.ppm[rows]) for _, rows, _, near in self._splits]),
             gas_levels(cases.ppm)[self._rows],
             cases.labels[self._rows],

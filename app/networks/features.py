@@ -35,7 +35,10 @@ TOTAL_GAS = FEATURES.index("HCC")
 
 _MEMBERS = np.array([[gas in members for members in _SUMS.values()] for gas in KEY_GASES], float)
 _EXPONENTS = np.array(
-    [[(name == f.partition("/")[0]) - (name == f.partition("/")[2]) for f in FEATURES] for name in _SUMS],
+    [
+        [(name == f.partition("/")[0]) - (name == f.partition("/")[2]) for f in FEATURES]
+        for name in _SUMS
+    ],
     dtype=np.float64,
 )
 

@@ -22,7 +22,10 @@ class SoftZones:
 
     def __init__(self, methods: Sequence[Method]) -> None:
         self._rulebook = Rulebook(methods)
-        named = [_OPEN_ZONES.get(zone, (zone,)) if zone in (*FAULTS, *_OPEN_ZONES) else FAULTS[1:] for zone in self._rulebook.answers]
+        named = [
+            _OPEN_ZONES.get(zone, (zone,)) if zone in (*FAULTS, *_OPEN_ZONES) else FAULTS[1:]
+            for zone in self._rulebook.answers
+        ]
         classes = np.array([[fault in zone for fault in FAULTS] for zone in named], dtype=float)
         self._classes = classes / classes.sum(axis=1, keepdims=True)
         # Half of all 32 combinations of each gas reading high or low, balanced in every pair.

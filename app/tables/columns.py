@@ -21,13 +21,27 @@ from app.tables.vocabulary import (
 IGNORE = "ignore"
 FIELDS = (*GASES, *FIELD_WORDS, "time", "unit", IGNORE)
 
-_PPM = re.compile(r"ppmv?(?:\W*v/v)?|[μu]l ?(?:/ ?l|\W?l\W?1)|ml/m3|parts per million|(?<!\d)10\W*6")
+_PPM = re.compile(
+    r"ppmv?(?:\W*v/v)?|[μu]l ?(?:/ ?l|\W?l\W?1)|ml/m3|parts per million|(?<!\d)10\W*6"
+)
 _OTHER_UNIT = re.compile(
     r"%|‰|(?<![a-z])(?:pp[bt]v?|ppm[wm]|percent|pct|vol|[μumnk]?(?:g|l|mol) ?/ ?\w+|[μum][gl]|kpa|mbar)"
     r"(?![a-z])"
 )
-_PER_TIME = re.compile(r"/ ?(?:\d+ ?)?(?:[dhyaj]|day|dia|jour|tag|hr|week|month|mo|yr|year|ano|an|jahr|天|日|月|年)(?![a-z0-9])")
-_NOT_MISSPELT = {"methanol", "metanol", "ethanol", "etanol", "method", "metodo", "methode", "h2o", "h2s"}
+_PER_TIME = re.compile(
+    r"/ ?(?:\d+ ?)?(?:[dhyaj]|day|dia|jour|tag|hr|week|month|mo|yr|year|ano|an|jahr|天|日|月|年)(?![a-z0-9])"
+)
+_NOT_MISSPELT = {
+    "methanol",
+    "metanol",
+    "ethanol",
+    "etanol",
+    "method",
+    "metodo",
+    "methode",
+    "h2o",
+    "h2s",
+}
 _NOT_MISSPELT |= {"c3h4", "c3h6", "c3h8", "acetyl", "methyl", "ethyl", "metal", "ano", "than"}
 _KEY_GAS_NAMES = [name for name, gas in GAS_NAMES.items() if gas in KEY_GASES]
 

@@ -35,7 +35,9 @@ def diagnose_file(arguments: argparse.Namespace, settings: Settings) -> int:
     counts: Counter[tuple[str | None, str | None]] = Counter()
 
     def counted(results: Results) -> Results:
-        with tqdm(total=len(reading.entries), unit=" rows", delay=1, disable=None, leave=False) as bar:
+        with tqdm(
+            total=len(reading.entries), unit=" rows", delay=1, disable=None, leave=False
+        ) as bar:
             for batch in batched(results):
                 counts.update((r["priority"], r["fault"]) for _, r in batch if isinstance(r, dict))
                 yield from batch

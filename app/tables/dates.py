@@ -52,7 +52,12 @@ def _days(text: str, orders: Iterable[DateOrder] = _ORDERS) -> dict[DateOrder, d
     """The day that a date means under each order that can read it."""
     numbers = re.findall(r"[0-9]+", text)
     # The last name wins: in "mar. 5 nov. 2024" the first is Tuesday.
-    months = [n for word in re.findall("[a-z]{3,}", text) for n, m in enumerate(_MONTHS, 1) if m.match(word)]
+    months = [
+        n
+        for word in re.findall("[a-z]{3,}", text)
+        for n, m in enumerate(_MONTHS, 1)
+        if m.match(word)
+    ]
     if len(numbers) == 1 and len(numbers[0]) == 8:
         numbers = [numbers[0][:4], numbers[0][4:6], numbers[0][6:]]
     fixed = None
@@ -63,7 +68,9 @@ def _days(text: str, orders: Iterable[DateOrder] = _ORDERS) -> dict[DateOrder, d
         return {}
     elif len(numbers[0]) == 4 or "年" in text:
         fixed = "ymd"
-    days = {order: _calendar_day(dict(zip(fixed or order, numbers, strict=True))) for order in orders}
+    days = {
+        order: _calendar_day(dict(zip(fixed or order, numbers, strict=True))) for order in orders
+    }
     return {order: day for order, day in days.items() if day}
 
 
@@ -76,7 +83,9 @@ def _time_of_day(clock: re.Match[str]) -> tuple[timedelta, timedelta]:
     if minute > 59 or second >= 61 or (hour, minute, second) > (24, 0, 0):
         raise ValueError
     offset = timedelta(hours=int(clock["hours"] or 0), minutes=int(clock["minutes"] or 0))
-    return timedelta(hours=hour, minutes=minute, seconds=second), -offset if clock["sign"] == "-" else offset
+    return timedelta(hours=hour, minutes=minute, seconds=second), -offset if clock[
+        "sign"
+    ] == "-" else offset
 
 
 class DateReader:

@@ -46,7 +46,9 @@ def header_score(row: Row, mapping: dict[str, str]) -> int:
         keys = mapped_columns([text_of(cell) for cell in cells], mapping).values()
         # A position is in every row, so it counts only in a row of several words.
         wordy = sum(isinstance(cell, str) and cell.strip()[:1].isalpha() for cell in cells)
-        score += sum(mapping[k] in FAULT_GASES and (k[0] != "#" or 2 * wordy > len(cells)) for k in keys)
+        score += sum(
+            mapping[k] in FAULT_GASES and (k[0] != "#" or 2 * wordy > len(cells)) for k in keys
+        )
     return score
 
 
@@ -84,7 +86,9 @@ def _headers(rows: list[Row], start: int) -> tuple[list[str], int]:
     body = start + 1
     for row in rows[start + 1 : start + 3]:
         under = dict(enumerate(map(text_of, row[: len(headers)])))
-        gases = [(gas_named(h), under[i]) for i, h in enumerate(headers) if gas_named(h) and under.get(i)]
+        gases = [
+            (gas_named(h), under[i]) for i, h in enumerate(headers) if gas_named(h) and under.get(i)
+        ]
         repeats = all(under.get(i, "") == header for i, header in enumerate(headers))
         if repeats or not gases or not all(is_unit(t) or gas_named(t) == gas for gas, t in gases):
             break

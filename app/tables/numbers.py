@@ -11,7 +11,25 @@ from app.tables.sheets import Cell
 
 #: Cells that say a gas was not measured. A dash can mean "none found" too, but missing is safer.
 MISSING = frozenset(
-    ["", "-", "--", "---", "–", "—", "/", "?", "na", "n/a", "n.a.", "#n/a", "nt", "n/t", "nan", "null", "none"]
+    [
+        "",
+        "-",
+        "--",
+        "---",
+        "–",
+        "—",
+        "/",
+        "?",
+        "na",
+        "n/a",
+        "n.a.",
+        "#n/a",
+        "nt",
+        "n/t",
+        "nan",
+        "null",
+        "none",
+    ]
 )
 
 _SIMPLE = re.compile(r"[0-9]+(?:\.[0-9]{1,2})?")

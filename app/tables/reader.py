@@ -65,7 +65,9 @@ def read_file(data: bytes, options: ReadOptions) -> Reading:
         try:
             tables = find_tables(sheet, mapping)
         except InvalidInputError as error:
-            raise InvalidInputError(f"Sheet {sheet.name!r}: {error}") if sheet.name else error from None
+            raise (
+                InvalidInputError(f"Sheet {sheet.name!r}: {error}") if sheet.name else error
+            ) from None
         reading.tables += tables
         if not tables and sheet.name:
             reading.notes.append(f"Sheet {sheet.name!r} has no gas columns and was left out.")
@@ -79,7 +81,9 @@ def read_file(data: bytes, options: ReadOptions) -> Reading:
         raise InvalidInputError(f"The mapping names {key!r}, and the file has no such column.")
 
     def cells(*names: str) -> Iterator[Cell]:
-        return chain.from_iterable(t.cells(name) for t in tables for name in names if name in t.columns)
+        return chain.from_iterable(
+            t.cells(name) for t in tables for name in names if name in t.columns
+        )
 
     def measurements() -> Iterator[Cell]:
         """The cells of the columns that have no other use: temperatures, moisture and the like."""
@@ -165,7 +169,9 @@ def _converted(table: Table, name: str, convert: Callable[[Cell], object]) -> Se
             if isinstance(cell, str):
                 known[cell] = convert(cell)
         except InvalidInputError as doubt:
-            where = f"row {table.numbers[cells.index(cell)]}, {table.headers[table.columns[name]]!r}"
+            where = (
+                f"row {table.numbers[cells.index(cell)]}, {table.headers[table.columns[name]]!r}"
+            )
             raise InvalidInputError(f"In {where}: {doubt}") from None
     return list(map(known.get, cells, cells))
 

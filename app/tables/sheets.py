@@ -53,7 +53,10 @@ def too_many_rows(limit: int) -> TooLargeError:
 
 
 def _read_text(data: bytes, options: ReadOptions, score: Callable[[Row], int]) -> Sheet:
-    encoding = options.encoding or chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)["encoding"]
+    encoding = (
+        options.encoding
+        or chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)["encoding"]
+    )
     try:
         text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
     except (ValueError, LookupError) as cause:
@@ -130,7 +133,9 @@ def _fill_in_results(data: bytes, sheets: Sequence[Sheet]) -> None:
     for name, cells in _worksheets(data, results=True):
         for number, (written, row) in enumerate(zip(by_name.get(name, ()), cells, strict=False)):
             by_name[name][number] = [
-                UNCALCULATED if was is not None and cell.value is None and cell.data_type == "n" else cell.value
+                UNCALCULATED
+                if was is not None and cell.value is None and cell.data_type == "n"
+                else cell.value
                 for was, cell in zip(written, row, strict=False)
             ]
 

@@ -10,7 +10,18 @@ from app.samples import Sample
 from app.tables.reader import Reading
 from app.tables.results import Results, summary
 
-_HEADERS = ("Row", "Asset", "Sampled", "Priority", "Fault", "Prob.", "Uncert.", "Status", "Duval", "Notes")
+_HEADERS = (
+    "Row",
+    "Asset",
+    "Sampled",
+    "Priority",
+    "Fault",
+    "Prob.",
+    "Uncert.",
+    "Status",
+    "Duval",
+    "Notes",
+)
 
 
 def printable(text: str) -> str:
@@ -55,7 +66,9 @@ def table_lines(reading: Reading, results: Results) -> Iterator[str]:
         yield "  ".join([*padded, row[-1]]).rstrip()
 
 
-def summary_lines(reading: Reading, counts: Counter[tuple[str | None, str | None]]) -> Iterator[str]:
+def summary_lines(
+    reading: Reading, counts: Counter[tuple[str | None, str | None]]
+) -> Iterator[str]:
     """`counts` holds how many diagnoses had each priority and fault."""
     about = summary(reading)
     read = dict.fromkeys(f"{c['header']!r} as {c['field']}" for c in about["columns"] if c["field"])
@@ -64,7 +77,9 @@ def summary_lines(reading: Reading, counts: Counter[tuple[str | None, str | None
     bad = len(reading.entries) - counts.total()
     yield f"{counts.total():,} diagnosed, {bad:,} with errors, {about['skipped_rows']:,} skipped."
     for priority in (*reversed(PRIORITIES), None):
-        faults = Counter({f or "no fault named": n for (p, f), n in counts.items() if p == priority})
+        faults = Counter(
+            {f or "no fault named": n for (p, f), n in counts.items() if p == priority}
+        )
         if faults:
             listed = ", ".join(f"{fault} {count:,}" for fault, count in faults.most_common())
             yield f"  {priority or 'no priority':<12}{faults.total():>8,}  ({listed})"

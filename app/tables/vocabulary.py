@@ -54,7 +54,9 @@ NOT_A_CONCENTRATION = _set(
 FIELD_WORDS = {
     "asset": (
         _set("asset activo ativo actif betriebsmittel 资产"),
-        _set("transformer transformador transformateur transformator trafo xfmr 变压器 變壓器 主变"),
+        _set(
+            "transformer transformador transformateur transformator trafo xfmr 变压器 變壓器 主变"
+        ),
         _set("equipment equipo equipamento equipement apparatus appareil gerat 设备 設備"),
         _set("serial serie seriennummer sn 出厂编号"),
         _set("unit unidad unidade unite tag device anlage"),

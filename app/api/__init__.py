@@ -1,0 +1,1 @@
+"""The HTTP interface. Routes only translate; the work is done elsewhere."""

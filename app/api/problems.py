@@ -1,0 +1,58 @@
+"""Every failure as RFC 9457 problem details."""
+
+from collections.abc import Mapping
+
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from app.api.bodies import json_response
+from app.errors import (
+    ConflictError,
+    FaultgasError,
+    FieldError,
+    InvalidInputError,
+    NotFoundError,
+    TooLargeError,
+    UnavailableError,
+)
+from app.responses import problem
+
+MEDIA_TYPE = "application/problem+json"
+RETRY_SECONDS = 2
+
+_STATUSES = {
+    InvalidInputError: 422,
+    TooLargeError: 413,
+    NotFoundError: 404,
+    ConflictError: 409,
+    UnavailableError: 503,
+}
+
+
+def problem_response(
+    status: int,
+    detail: str,
+    errors: list[FieldError] | None = None,
+    headers: Mapping[str, str] | None = None,
+) -> Response:
+    if status == 503:
+        headers = {"Retry-After": str(RETRY_SECONDS)}
+    return json_response(problem(status, detail, errors), status, headers, MEDIA_TYPE)
+
+
+def explain(error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return problem_response(error.status_code, error.detail, headers=error.headers)
+    if isinstance(error, RequestValidationError):
+        error = InvalidInputError.from_pydantic(error.errors())
+    errors = error.errors if isinstance(error, InvalidInputError) else None
+    return problem_response(_STATUSES[type(error)], str(error), errors)
+
+
+async def _handle(request: Request, error: Exception) -> Response:
+    return explain(error)
+
+
+HANDLERS = dict.fromkeys((FaultgasError, HTTPException, RequestValidationError), _handle)

@@ -1,0 +1,1 @@
+"""Stored transformers and their samples, and each one's present condition."""

@@ -1,0 +1,47 @@
+"""`faultgas-train fit`: cross-validate, train on every case, and write a model store."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from app.diagnosis import Diagnoser
+from app.loading import load_diagnoser
+from app.model import Model
+from app.networks.branches import Branches
+from app.networks.store import Manifest, Probe, write_store
+from app.samples import parse_sample
+from training.cases import Cases
+from training.cnn import Tensors
+from training.data import check_trainable, describe
+from training.recipe import Recipe
+from training.scores import diagnosis_scores, serve
+from training.validation import CrossValidation, train_many
+
+#: Made up, and between classes, so that a change in any branch shows in the answer.
+PROBE = {"h2": 210.0, "ch4": 120.0, "c2h6": 40.0, "c2h4": 150.0, "c2h2": 35.0}
+
+
+def fit(cases: Cases, recipe: Recipe, imagenet: Tensors, folder: Path) -> Manifest:
+    check_trainable(cases)
+    folder.mkdir(
+        parents=True, exist_ok=True
+    )  # An unwritable folder should fail now, not at the end.
+    validation = CrossValidation(cases, recipe, imagenet)
+    scores = {
+        protocol: diagnosis_scores(serve(validation.held_out(protocol), cases.ppm), cases)
+        for protocol in validation.groups
+    }
+    (trained,) = train_many([cases], recipe, imagenet)
+    model = Model(Branches(trained.graphs, recipe.imaging), trained.clusters, *validation.weights())
+    answer = Diagnoser(model).diagnose([parse_sample(PROBE)])[0]
+    manifest = Manifest(
+        imaging=recipe.imaging,
+        clusters=model.clusters,
+        weights=model.weights,
+        partial_weights=model.partial_weights,
+        probe=Probe(sample=PROBE, probabilities=answer["probabilities"]),
+        settings=asdict(recipe) | {"dbn_features": trained.dbn_features},
+        data=describe(cases),
+        scores=scores,
+    )
+    write_store(folder, manifest, trained.graphs)
+    return load_diagnoser(folder)[1]
