@@ -21,7 +21,7 @@ def load_diagnoser(folder: Path) -> tuple[Diagnoser, Manifest]:
             branches,
             manifest.clusters,
             manifest.weights,
-            manifest.partial_weights,
+            manifest.partial,
             manifest.version,
         )
     )

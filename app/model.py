@@ -37,13 +37,28 @@ NO_VERDICT = Verdict(None, dict.fromkeys(FAULTS, round(1 / _CLASSES, 6)), 1.0, 0
 _LEVEL_VOTES = [_by_class(row, 0) for row in LEVEL_PROBABILITIES.round(4).tolist()]
 
 
+@dataclass(frozen=True)
+class TriangleAlone:
+    """The evidence for samples that have Triangle 1's three gases but not all five."""
+
+    #: For each class that the triangle names, what the training cases turned out to be.
+    outcomes: list[list[float]]
+    weights: Weights
+
+
+def triangle_votes(ppm: Floats, outcomes: list[list[float]]) -> Floats:
+    """The zone's own class leads, and the classes that it is often mistaken for follow."""
+    zones = soft_triangle_1(ppm)
+    votes: Floats = (zones + zones @ np.array(outcomes))[:, None] / 2
+    return votes
+
+
 @dataclass
 class Model:
     branches: Branches
     clusters: Clusters
     weights: Weights
-    #: For samples that have Triangle 1's three gases but not all five.
-    partial_weights: Weights
+    partial: TriangleAlone
     version: str = ""
 
     def verdicts(self, ppm: Floats, level: Ints, branches: bool = True) -> list[Verdict]:
@@ -52,8 +67,8 @@ class Model:
         return _verdicts(votes, typicality, level, self.weights, branches)
 
     def partial_verdicts(self, ppm: Floats, level: Ints, branches: bool = True) -> list[Verdict]:
-        votes = soft_triangle_1(ppm)[:, None]
-        return _verdicts(votes, np.ones(len(ppm)), level, self.partial_weights, branches)
+        votes = triangle_votes(ppm, self.partial.outcomes)
+        return _verdicts(votes, np.ones(len(ppm)), level, self.partial.weights, branches)
 
 
 def _verdicts(

@@ -1,13 +1,14 @@
 """The shape of a diagnosis. These types are what the code builds and what OpenAPI publishes."""
 
 from http import HTTPStatus
-from typing import Literal, NotRequired
+from typing import NotRequired
 
 from typing_extensions import TypedDict
 
 from app.errors import FieldError, InvalidInputError
 from app.faults import Family, Fault, Priority
 from app.samples import Notice, Source
+from app.standards.ieee import Level, Test
 
 
 class Branch(TypedDict):
@@ -18,17 +19,17 @@ class Branch(TypedDict):
 
 
 class Reason(TypedDict):
-    """A value over a limit of IEEE C57.104-2019: ppm for a level or change, ppm a year for a rate."""
+    """A value over a limit of IEEE C57.104-2019, in ppm or, for a rate, in ppm a year."""
 
     gas: str
-    test: Literal["level", "change", "rate"]
+    test: Test
     value: float
     limit: float
     table: int
 
 
 class SkippedTest(TypedDict):
-    test: Literal["level", "change", "rate"]
+    test: Test
     gases: list[str]
     reason: str
 
@@ -36,7 +37,7 @@ class SkippedTest(TypedDict):
 class DgaStatus(TypedDict):
     """IEEE C57.104-2019 status, as the standard gives it."""
 
-    level: Literal[1, 2, 3] | None
+    level: Level | None
     reasons: list[Reason]
     not_tested: list[SkippedTest]
     confirm_by_resampling: bool

@@ -77,7 +77,7 @@ class Sample:
         """What `parse_sample` would make this sample from, without its history."""
         details = {
             "id": self.id,
-            "sampled_at": self.sampled_at and write_time(self.sampled_at),
+            "sampled_at": write_time(self.sampled_at) if self.sampled_at else None,
             "age_years": self.age_years,
             "fluid": None if self.fluid == "mineral" else self.fluid,
             "compartment": None if self.compartment == "main_tank" else self.compartment,

@@ -30,17 +30,17 @@ class Settings(BaseSettings):
     )
 
     host: str = "127.0.0.1"
-    port: int = Field(8000, ge=0, le=65535)
+    port: int = Field(default=8000, ge=0, le=65535)
     workers: PositiveInt = 1
     tls_cert: FilePath | None = None
     tls_key: FilePath | None = None
 
     model_dir: Path = BUNDLED_MODELS
     data_dir: Path = Path("data")
-    database_url: str | None = Field(None, repr=False)
+    database_url: str | None = Field(default=None, repr=False)
 
-    api_keys: CommaSeparated = Field([], repr=False)
-    read_keys: CommaSeparated = Field([], repr=False)
+    api_keys: CommaSeparated = Field(default=[], repr=False)
+    read_keys: CommaSeparated = Field(default=[], repr=False)
     cors_origins: CommaSeparated = []
 
     max_batch: PositiveInt = 10_000

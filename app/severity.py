@@ -45,11 +45,11 @@ class Severity:
 
 def assess(status: Status, trends: Trends | None) -> Severity:
     ppm, over = status.values[:, 0, :5], status.over[:, :, :5]
-    failed = over.any(axis=2)
+    failed: Bools = np.logical_or.reduce(over, axis=2)
     high = suspicious = failed[:, OVER_TABLE_2]
     # The sealed-unit column alone is too tolerant to rule a fault out.
     raised = failed[:, OVER_TABLE_1] | (ppm > ieee.TABLE_1[ieee.UNKNOWN, :5]).any(axis=1)
-    alarming = (ppm >= EXTREME_LEVEL).any(axis=1)
+    alarming: Bools = np.logical_or.reduce(ppm >= EXTREME_LEVEL, axis=1)
     if trends is not None:
         change = trends.change[:, :5]
         jumped = over[:, OVER_CHANGE] & _beyond_error(change, trends.previous[:, :5])
@@ -61,7 +61,13 @@ def assess(status: Status, trends: Trends | None) -> Severity:
         high = high | rising[:, C2H2]
         alarming |= rising[:, C2H2] | (jumped & (change >= EXTREME_JUMP)).any(axis=1)
     level = np.where(high, int(GasLevel.HIGH), raised)
-    return Severity(level, failed.any(axis=1), suspicious, over[:, OVER_TABLE_2, C2H2], alarming)
+    return Severity(
+        level,
+        np.logical_or.reduce(failed, axis=1),
+        suspicious,
+        over[:, OVER_TABLE_2, C2H2],
+        alarming,
+    )
 
 
 def _beyond_error(rise: Floats, start: Floats) -> Bools:

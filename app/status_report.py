@@ -1,13 +1,12 @@
 """The IEEE status of each sample in words: its reasons, the tests left out and what to do."""
 
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 
 from app.gases import FAULT_GASES
 from app.responses import DgaStatus, SkippedTest
-from app.standards.ieee import OVER_TABLE_1, OVER_TABLE_2, TESTS, Status
+from app.standards.ieee import OVER_TABLE_1, OVER_TABLE_2, TESTS, Level, Status, Test
 
 _COLUMNS = [
     f"O2/N2 {ratio}, age {age}"
@@ -59,7 +58,7 @@ def report_status(status: Status) -> list[DgaStatus]:
     return reports
 
 
-_Failed = tuple[int, str, Literal["level", "change", "rate"], int]
+_Failed = tuple[int, str, Test, int]
 
 
 @lru_cache(maxsize=4096)
@@ -67,7 +66,7 @@ def _template(pattern: bytes, column: int) -> tuple[DgaStatus, list[_Failed]]:
     gases = len(FAULT_GASES)
     outcome = pattern.ljust(len(TESTS) * gases, b"\2")
     failed: list[_Failed] = []
-    level: Literal[1, 2, 3] = 1
+    level: Level = 1
     for number, gas in enumerate(FAULT_GASES):
         for index, (test, table, gives) in enumerate(TESTS):
             # Of the two level tables, name only the higher one that is exceeded.

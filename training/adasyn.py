@@ -18,7 +18,7 @@ def difficulty(minority: Floats, majority: Floats) -> Floats:
     to_majority, _ = KDTree(majority).query(minority, range(1, min(NEIGHBOURS, len(majority)) + 1))
     # A density is one over a mean distance. The small term keeps duplicates finite.
     ratio: Floats = (to_own.mean(axis=1) + 1e-6) / (to_majority.mean(axis=1) + 1e-6)
-    return ratio / ratio.sum()
+    return ratio / float(ratio.sum())
 
 
 def oversample(cases: Cases, rng: np.random.Generator) -> Cases:

@@ -10,7 +10,9 @@ from scipy.optimize import minimize
 from app.arrays import Bools, Floats, Ints
 from app.evidence import Weights, weigh
 from app.faults import FAULTS, GasLevel
+from app.model import TriangleAlone, triangle_votes
 from app.networks.branches import NETWORKS
+from app.standards.soft import soft_triangle_1
 
 COVERAGE = 0.9
 #: Each network commits at least about half its mass when the branches are sure and agree.
@@ -60,14 +62,16 @@ def fit_weights(names: Sequence[str], held_out: Predictions) -> Weights:
     return replace(fitted, candidate_threshold=_conformal_threshold(held_out, fitted))
 
 
-def fit_partial_weights(triangle: Floats, held_out: Predictions) -> Weights:
-    """For Triangle 1's (n, 7) votes alone, which are used only where there is a fault to name."""
-    faulty = ~held_out.labels[:, 0] & (held_out.level != GasLevel.LOW)
-    count = len(triangle)
-    alone = Predictions(
-        triangle[:, None], np.ones(count), np.full(count, GasLevel.HIGH), held_out.labels
-    )
-    return fit_weights(["duval_triangle_1"], alone[faulty] if faulty.any() else alone)
+def fit_triangle_alone(ppm: Floats, labels: Bools, level: Ints) -> TriangleAlone:
+    """It is used only where there is a fault to name, so it is fitted to such cases."""
+    faulty = ~labels[:, 0] & (level != GasLevel.LOW)
+    ppm, labels = (ppm[faulty], labels[faulty]) if faulty.any() else (ppm, labels)
+    counts = soft_triangle_1(ppm).T @ (labels / labels.sum(axis=1, keepdims=True))
+    counts += np.eye(len(FAULTS))
+    outcomes = (counts / counts.sum(axis=1, keepdims=True)).round(6).tolist()
+    votes, high = triangle_votes(ppm, outcomes), np.full(len(ppm), GasLevel.HIGH)
+    alone = Predictions(votes, np.ones(len(ppm)), high, labels)
+    return TriangleAlone(outcomes, fit_weights(["duval_triangle_1"], alone))
 
 
 def _conformal_threshold(held_out: Predictions, weights: Weights) -> float:

@@ -59,8 +59,8 @@ def _contrastive_divergence(
             dreamt = torch.bernoulli(hidden) @ layer.weight + visible_bias
             dreamt = dreamt if gaussian else dreamt.sigmoid()
             echo = layer(dreamt).sigmoid()
-            layer.weight += RBM_RATE * (hidden.T @ seen - echo.T @ dreamt) / len(seen)
-            layer.bias += RBM_RATE * (hidden - echo).mean(dim=0)
+            layer.weight.add_(RBM_RATE * (hidden.T @ seen - echo.T @ dreamt) / len(seen))
+            layer.bias.add_(RBM_RATE * (hidden - echo).mean(dim=0))
             visible_bias += RBM_RATE * (seen - dreamt).mean(dim=0)
             squared += float((seen - dreamt).square().sum())
         errors.append(squared / data.numel())

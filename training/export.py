@@ -9,7 +9,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from app.arrays import Floats32
+from app.arrays import Floats, Floats32
 from app.errors import ModelStoreError
 from app.networks.branches import open_session
 
@@ -43,7 +43,9 @@ def export(network: nn.Module, examples: Tensor) -> bytes:
     return graph
 
 
-def check_parity(graph: bytes, examples: Floats32, expected: Callable[[slice], object]) -> None:
+def check_parity(
+    graph: bytes, examples: Floats32, expected: Callable[[slice], Floats | Floats32]
+) -> None:
     """Compare ONNX Runtime with the trained original at several batch sizes."""
     run = open_session(graph)
     for size in BATCH_SIZES:

@@ -37,7 +37,7 @@ def fit(cases: Cases, recipe: Recipe, imagenet: Tensors, folder: Path) -> Manife
         imaging=recipe.imaging,
         clusters=model.clusters,
         weights=model.weights,
-        partial_weights=model.partial_weights,
+        partial=model.partial,
         probe=Probe(sample=PROBE, probabilities=answer["probabilities"]),
         settings=asdict(recipe) | {"dbn_features": trained.dbn_features},
         data=describe(cases),

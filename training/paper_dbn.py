@@ -30,10 +30,12 @@ PUBLISHED_RATIOS = (
     "H2/HCC",
 )
 #: Hidden layers, and the published accuracy.
-TABLE_7 = {
-    **{(5,): 0.857, (10,): 0.873, (15,): 0.895},
-    **{(5, 5): 0.863, (10, 10): 0.869, (15, 15): 0.872},
-    **{(5, 5, 5): 0.792, (10, 10, 10): 0.813, (15, 15, 15): 0.807},
+TABLE_7: dict[tuple[int, ...], float] = {
+    (units,) * layers: published
+    for layers, row in enumerate(
+        [(0.857, 0.873, 0.895), (0.863, 0.869, 0.872), (0.792, 0.813, 0.807)], 1
+    )
+    for units, published in zip((5, 10, 15), row, strict=True)
 }
 #: Whether the correlation filter and the rough set are used, and the published accuracy.
 TABLE_10 = {(True, True): 0.902, (True, False): 0.884, (False, True): 0.875, (False, False): 0.858}

@@ -66,7 +66,7 @@ def reproduce(cases: Cases, recipe: Recipe, imagenet: Tensors) -> str:
     }
     found = defaultdict(list)
     for title, parts in protocols.items():
-        right = defaultdict(list)
+        right: dict[str, list[bool]] = defaultdict(list)
         for seen, rest in tqdm(parts, desc=title):
             for name, answers in _answers(seen, rest.ppm, recipe, imagenet).items():
                 right[name] += hits(answers, rest.labels).tolist()

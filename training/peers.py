@@ -39,7 +39,8 @@ class FuzzyCMeans:
 
     def _membership(self, points: Floats) -> Floats:
         closeness: Floats = 1 / (cdist(points, self._centres, "sqeuclidean") + 1e-12)
-        return closeness / closeness.sum(axis=1, keepdims=True)
+        closeness /= closeness.sum(axis=1, keepdims=True)
+        return closeness
 
     def fit(self, points: Floats, classes: Ints) -> None:
         self._centres = np.random.default_rng(0).permutation(points)[: self._count] + 1e-3
@@ -64,7 +65,7 @@ def _log_gases(ppm: Floats) -> Floats32:
 def _learner(
     make: Callable[[], Any], features: Callable[[Floats], Floats32], cases: Cases
 ) -> Classifier:
-    """These take one class for a case, so a set is given the member that a forest finds likeliest."""
+    """These take one class for a case, so a set becomes its member that a forest favours."""
     values, single = log_features(cases.ppm), cases.labels.sum(axis=1) == 1
     guide = RandomForestClassifier(50, random_state=0).fit(
         values[single], cases.labels[single].argmax(axis=1)

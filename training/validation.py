@@ -9,13 +9,12 @@ from tqdm import tqdm
 from app.arrays import Bools, Floats, Ints
 from app.evidence import Weights
 from app.gases import GASES
-from app.model import Model
+from app.model import Model, TriangleAlone
 from app.networks.branches import NETWORKS, Branches
 from app.severity import assess
 from app.standards.ieee import dga_status
-from app.standards.soft import soft_triangle_1
 from training.branches import Trained, train_branches
-from training.calibration import Predictions, fit_partial_weights, fit_weights
+from training.calibration import Predictions, fit_triangle_alone, fit_weights
 from training.cases import Cases
 from training.cnn import Tensors
 from training.recipe import Recipe
@@ -83,12 +82,12 @@ class CrossValidation:
             cases.labels[self._rows],
         )
 
-    def weights(self, without: Bools | None = None) -> tuple[Weights, Weights]:
-        """The full and the partial weights, from every protocol's out-of-fold predictions."""
-        used = np.ones(len(self._rows), dtype=bool) if without is None else ~without[self._rows]
-        held_out = self._predictions[used]
-        triangle = soft_triangle_1(self.cases.ppm[self._rows[used]])
-        return fit_weights(self._names, held_out), fit_partial_weights(triangle, held_out)
+    def weights(self, without: Bools | None = None) -> tuple[Weights, TriangleAlone]:
+        """From every protocol's out-of-fold predictions, but none for the cases `without`."""
+        used = np.ones(len(self.cases), dtype=bool) if without is None else ~without
+        ppm, labels = self.cases.ppm[used], self.cases.labels[used]
+        weights = fit_weights(self._names, self._predictions[used[self._rows]])
+        return weights, fit_triangle_alone(ppm, labels, gas_levels(ppm))
 
     def held_out(self, protocol: str) -> list[HeldOut]:
         return [

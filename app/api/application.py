@@ -32,7 +32,7 @@ def create_app(settings: Settings) -> ASGIApp:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        exception_handlers=dict(HANDLERS),
+        exception_handlers=HANDLERS,
         lifespan=lifespan,
     )
     api.state.service = service
@@ -43,7 +43,7 @@ def create_app(settings: Settings) -> ASGIApp:
     single = diagnose.router.routes[0]
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
-        # FastAPI's dispatch costs as much as a coalesced diagnosis, and this route needs none of it.
+        # FastAPI's dispatch costs as much as a diagnosis, and this route needs none of it.
         if scope.get("path") == "/v1/diagnose" and scope["method"] == "POST":
             scope["app"], scope["route"] = api, single
             response = await diagnose.diagnose(Request(scope))

@@ -39,9 +39,11 @@ class BatchResponse(TypedDict):
 class FileQuery(BaseModel):
     """What the file itself does not say."""
 
-    asset: str | None = Field(None, description="The transformer, if there is no asset column.")
+    asset: str | None = Field(
+        default=None, description="The transformer, if there is no asset column."
+    )
     source: Source | None = None
-    map: list[str] = Field([], description="`COLUMN=FIELD`, such as `Hidrogen=h2`.")
+    map: list[str] = Field(default=[], description="`COLUMN=FIELD`, such as `Hidrogen=h2`.")
     dates: DateOrder | None = None
     decimal: DecimalMark | None = None
     encoding: str | None = None

@@ -41,11 +41,8 @@ class Gateway:
         self._bytes_left = BODIES_IN_FLIGHT * settings.max_body_bytes
         self._requests_left = settings.max_requests
         self._logs_requests = settings.log_level in ("debug", "info")
-        self._ids = (
-            f"{prefix}-{n}".encode()
-            for prefix in [secrets.token_hex(6)]
-            for n in itertools.count(1)
-        )
+        prefix = secrets.token_hex(6)
+        self._ids = (f"{prefix}-{number}".encode() for number in itertools.count(1))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":

@@ -74,7 +74,7 @@ FILE_BODY = {
         "content": {
             "text/csv": {
                 "schema": {"type": "string"},
-                "example": "Transformer,Date,H2,CH4,C2H6,C2H4,C2H2\nT-17,2026-03-14,12,6,4,3,<0.5\n",
+                "example": "Asset,Date,H2,CH4,C2H6,C2H4,C2H2\nT-17,2026-03-14,12,6,4,3,<0.5\n",
             },
             "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
         },

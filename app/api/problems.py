@@ -1,6 +1,7 @@
 """Every failure as RFC 9457 problem details."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -55,4 +56,6 @@ async def _handle(request: Request, error: Exception) -> Response:
     return explain(error)
 
 
-HANDLERS = dict.fromkeys((FaultgasError, HTTPException, RequestValidationError), _handle)
+HANDLERS: dict[Any, Any] = dict.fromkeys(
+    (FaultgasError, HTTPException, RequestValidationError), _handle
+)

@@ -48,7 +48,7 @@ async def reference() -> Response:
 
 @router.get("/v1/diagrams", response_model=Diagrams, openapi_extra=GAS_PARAMETERS)
 async def duval_diagrams(request: Request) -> Response:
-    """The zones of Duval's Triangle 1 and Pentagon 1 and, if gases are given, their place in each."""
+    """The zones of Duval's Triangle 1 and Pentagon 1, and the place of any gases given."""
     position = None
     if request.query_params:
         (position,) = diagrams.positions(np.array([sample_in_query(request).ppm[:5]]))

@@ -39,11 +39,11 @@ class AssetDetails(BaseModel):
     location: Line | None = None
     notes: Line | None = None
     year_built: int | None = Field(
-        None, ge=1880, le=2200, description="Gives `age_years` to samples without one."
+        default=None, ge=1880, le=2200, description="Gives `age_years` to samples without one."
     )
     fluid: Annotated[str, BeforeValidator(read_word)] = "mineral"
     oil_treated_at: Annotated[datetime, BeforeValidator(read_time)] | None = Field(
-        None, description="The last degassing or oil change. It starts a new baseline."
+        default=None, description="The last degassing or oil change. It starts a new baseline."
     )
 
     def describe(self, sample: Sample) -> Sample:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import orjson
 import sqlalchemy as sa
@@ -58,7 +59,8 @@ class History:
         """By time, the usable samples from `first` to `last` and all that their trends rest on."""
         baseline = self.asset.baseline
         floor = baseline if first >= baseline else EARLIEST
-        month, rows = to_ticks(MONTH), []
+        month = to_ticks(MONTH)
+        rows: list[Any] = []
         loaded_from = last + 1
         for back in range(EARLIER_POINTS + 1 if self.source == "monitor" else 1):
             start, end = max(first - back * month, floor), min(last - back * month, loaded_from - 1)
@@ -69,7 +71,7 @@ class History:
                 # The series starts later than this, so its first readings may be the baseline.
                 rows += self._rows(_OPENING, floor=floor) if back else ()
                 break
-        readings = {ticks: reading for ticks, reading in rows}
+        readings = dict(rows)
         return {at: stored_sample(readings[at], at, self.source) for at in sorted(readings)}
 
     def times_backwards(self, before: int) -> Iterator[int]:

@@ -40,21 +40,25 @@ class StoredSample(BaseModel, extra="allow"):
 class AssetFilter(BaseModel):
     priority: list[Priority] = []
     fault: list[Fault] = []
-    q: str = Field("", pattern=r"^[^\x00]*$", description="Part of the id, name or location.")
+    q: str = Field(
+        default="", pattern=r"^[^\x00]*$", description="Part of the id, name or location."
+    )
     stale: bool | None = None
     demo: bool | None = None
-    limit: int = Field(50, ge=1, le=1000)
-    after: str | None = Field(None, pattern=r"^[0-9]:[^\x00]*$", description="Set in `next`.")
+    limit: int = Field(default=50, ge=1, le=1000)
+    after: str | None = Field(
+        default=None, pattern=r"^[0-9]:[^\x00]*$", description="Set in `next`."
+    )
 
 
 class SampleFilter(BaseModel):
-    start: Time | None = Field(None, description="The earliest time, included.")
-    end: Time | None = Field(None, description="The latest time, not included.")
+    start: Time | None = Field(default=None, description="The earliest time, included.")
+    end: Time | None = Field(default=None, description="The latest time, not included.")
     source: Source | None = None
     order: Literal["oldest", "newest"] = "oldest"
-    limit: int = Field(1000, ge=1, le=10_000)
+    limit: int = Field(default=1000, ge=1, le=10_000)
     after: str | None = Field(
-        None, pattern=r"^-?[0-9]{1,18}:(lab|monitor)$", description="Set in `next`."
+        default=None, pattern=r"^-?[0-9]{1,18}:(lab|monitor)$", description="Set in `next`."
     )
 
     def conditions(self) -> list[sa.ColumnElement[bool]]:

@@ -25,7 +25,7 @@ def infer_source(asset: Asset, times: Collection[int]) -> tuple[Source, bool]:
 
     def newest(which: sa.ColumnElement[bool]) -> dict[int, Source]:
         query = sa.select(at, samples.c.source).where(which).order_by(at.desc()).limit(NEIGHBOURS)
-        return {ticks: source for ticks, source in asset.connection.execute(query)}
+        return dict(asset.connection.execute(query).all())
 
     earlier = newest(undeclared)
     source = _by_spacing({*times, *(earlier or newest(own))})

@@ -20,7 +20,7 @@ from app.samples import Sample, Source
 
 
 def open_real(connection: Connection, asset_id: str) -> Asset:
-    """The asset, created if it is new. Real data in a demonstration asset would be removed with it."""
+    """The asset, created if it is new. Real data in a made-up asset would be removed with it."""
     asset = Asset.open(connection, asset_id, create=True)
     if asset.demo:
         raise ConflictError(f"{asset_id!r} is made up for the demonstration, and takes no data.")

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from app.errors import ModelStoreError
 from app.evidence import Weights
 from app.faults import Fault
+from app.model import TriangleAlone
 from app.networks.branches import Imaging
 from app.networks.typicality import Clusters
 
@@ -34,7 +35,7 @@ class Manifest(BaseModel):
     imaging: Imaging
     clusters: Clusters
     weights: Weights
-    partial_weights: Weights
+    partial: TriangleAlone
     probe: Probe
     settings: dict[str, Any]
     data: dict[str, Any]

@@ -4,7 +4,7 @@ A value equal to a limit is not over it.
 """
 
 from dataclasses import dataclass
-from typing import Final
+from typing import Literal
 
 import numpy as np
 
@@ -90,8 +90,16 @@ class Status:
     over: Bools
 
 
+Test = Literal["level", "change", "rate"]
+Level = Literal[1, 2, 3]
+
 #: Each test's name and table, and the status that failing it gives.
-TESTS: Final = (("level", 1, 2), ("level", 2, 3), ("change", 3, 2), ("rate", 4, 3))
+TESTS: tuple[tuple[Test, int, Level], ...] = (
+    ("level", 1, 2),
+    ("level", 2, 3),
+    ("change", 3, 2),
+    ("rate", 4, 3),
+)
 OVER_TABLE_1, OVER_TABLE_2, OVER_CHANGE, OVER_RATE = range(len(TESTS))
 
 

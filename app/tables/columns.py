@@ -25,11 +25,12 @@ _PPM = re.compile(
     r"ppmv?(?:\W*v/v)?|[μu]l ?(?:/ ?l|\W?l\W?1)|ml/m3|parts per million|(?<!\d)10\W*6"
 )
 _OTHER_UNIT = re.compile(
-    r"%|‰|(?<![a-z])(?:pp[bt]v?|ppm[wm]|percent|pct|vol|[μumnk]?(?:g|l|mol) ?/ ?\w+|[μum][gl]|kpa|mbar)"
-    r"(?![a-z])"
+    r"%|‰|(?<![a-z])(?:pp[bt]v?|ppm[wm]|percent|pct|vol|kpa|mbar"
+    r"|[μumnk]?(?:g|l|mol) ?/ ?\w+|[μum][gl])(?![a-z])"
 )
 _PER_TIME = re.compile(
-    r"/ ?(?:\d+ ?)?(?:[dhyaj]|day|dia|jour|tag|hr|week|month|mo|yr|year|ano|an|jahr|天|日|月|年)(?![a-z0-9])"
+    r"/ ?(?:\d+ ?)?(?:[dhyaj]|day|dia|jour|tag|hr"
+    r"|week|month|mo|yr|year|ano|an|jahr|天|日|月|年)(?![a-z0-9])"
 )
 _NOT_MISSPELT = {
     "methanol",
@@ -129,8 +130,8 @@ def find_columns(headers: Sequence[str], mapping: dict[str, str]) -> dict[str, i
             header = free[named[0]]
             raise InvalidInputError(
                 f"The column {header!r} is in {other_unit(header)}, and gases must be in ppm or "
-                f"µL/L. Convert it; or, if its values are ppm, use {option('map', f'{header}={gas}')}"
-                f"; or leave it out with {option('map', f'{header}={IGNORE}')}."
+                f"µL/L. Convert it. If it is in ppm, use {option('map', f'{header}={gas}')}; "
+                f"or leave it out with {option('map', f'{header}={IGNORE}')}."
             )
     for field, indices in claims.items():
         if len(indices) > 1:

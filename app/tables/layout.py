@@ -159,7 +159,7 @@ def _refuse_shared_names(table: Table, site: int) -> None:
         if asset and place and sites.setdefault(asset, place) != place:
             header = table.headers[site]
             raise InvalidInputError(
-                f"{asset!r} appears at both {sites[asset]!r} and {place!r}. If those are different "
-                f"transformers, use {option('map', f'{header}=site')}; if it is one that was moved, "
+                f"{asset!r} appears at both {sites[asset]!r} and {place!r}. If those are two "
+                f"transformers, use {option('map', f'{header}=site')}; if one that was moved, "
                 f"{option('map', f'{header}=ignore')}."
             )

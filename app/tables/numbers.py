@@ -38,12 +38,11 @@ _NUMBER = re.compile(
     r" ?(?:ppmv?|[μu]l/l)?",
     re.ASCII | re.IGNORECASE,
 )
+_FORM = r"(?:\d*|[1-9]\d{0,2}(?:[G' ’]\d{3})+|[1-9]\d?(?:[G]\d\d)+[G]\d{3})(?:[P]\d*)?"
+#: Digits in groups of three, or the Indian way, under each decimal mark.
 _FORMS: dict[DecimalMark, re.Pattern[str]] = {
-    mark: re.compile(
-        rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group}' ’]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}})"
-        rf"(?:[{point}]\d*)?"
-    )
-    for mark, point, group in (("point", ".", ","), ("comma", ",", "."))
+    "point": re.compile(_FORM.replace("G", ",").replace("P", ".")),
+    "comma": re.compile(_FORM.replace("G", ".").replace("P", ",")),
 }
 _TO_PYTHON = {"point": str.maketrans("", "", ",' ’"), "comma": str.maketrans(",", ".", ".' ’")}
 _NOT_DETECTED = {"未检出": "ND", "痕量": "ND", "n.n.": "ND", "nn": "ND", "no detectado": "ND"}

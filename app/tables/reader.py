@@ -47,7 +47,7 @@ class Reading:
     notes: list[str] = field(default_factory=list)
 
     def series(self) -> tuple[list[Sample], list[Hashable]]:
-        """The samples that were read, and for each the series whose earlier rows are its history."""
+        """The samples, and for each the series whose earlier rows are its history."""
         read = [(e.sample, e.asset) for e in self.entries if isinstance(e.sample, Sample)]
         return [s for s, _ in read], [(asset, s.source) if asset else None for s, asset in read]
 
@@ -91,7 +91,7 @@ def read_file(data: bytes, options: ReadOptions) -> Reading:
             others = set(range(len(table.headers))) - set(table.columns.values())
             yield from (row[index] for index in others for row in table.rows)
 
-    evidence = [partial(cells, *GASES), measurements]
+    evidence: list[Callable[[], Iterator[Cell]]] = [partial(cells, *GASES), measurements]
     number = NumberReader(evidence, options.decimal, sheets[0].delimiter == ",")
     date = DateReader(partial(cells, "sampled_at"), options.dates)
     for table in tables:

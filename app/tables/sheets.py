@@ -89,7 +89,7 @@ def _read_text(data: bytes, options: ReadOptions, score: Callable[[Row], int]) -
 
 
 def _row_allowance(options: ReadOptions) -> int:
-    """The limit is on data rows, which are counted later. Some files leave every other row empty."""
+    """The limit is on data rows, counted later. Some files leave every other row empty."""
     return 2 * options.max_rows + HEADER_SEARCH_ROWS
 
 

@@ -40,7 +40,8 @@ NOT_A_CONCENTRATION = _set(
     total totale totales sum suma soma somme summe gesamt tdcg tcg tdg thc 总 總 合计
     ratio ratios relacion relacao razon razao rapport verhaltnis quotient share fraction 比 占比
     rate roc trend delta δ change increase rise growth tasa taxa taux variacion variacao
-    variation incremento aumento evolution anstieg zunahme anderung gasungsrate 速率 增量 增长 产气率
+    variation incremento aumento evolution anstieg zunahme anderung gasungsrate
+    速率 增量 增长 产气率
     per por par pro perday peryear
     limit limite grenzwert threshold umbral seuil alarm alarma alarme caution warning 限值 注意值
     status flag quality estado etat uncertainty error lod loq mdl unit units 状态
