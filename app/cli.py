@@ -31,6 +31,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     serve.add_argument("--port", type=int, help="default: 8000")
     serve.add_argument("--workers", type=int, help="processes; default: 1")
 
+    commands.add_parser("ready", help="exit with 0 if the service is ready, and 1 if it is not")
+
     diagnose = commands.add_parser(
         "diagnose",
         help="diagnose a CSV, TSV or XLSX file, with no server",
@@ -53,6 +55,11 @@ def _dispatch(arguments: argparse.Namespace) -> int:
         from app.tables.command import diagnose_file
 
         return diagnose_file(arguments, Settings())
+
+    if arguments.command == "ready":
+        from app.api.readiness import check_ready
+
+        return min(run_command("faultgas", lambda: check_ready(Settings())), 1)
 
     from app.api.server import serve
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from app.arrays import Bools, Floats, Ints
 from app.faults import FAMILIES, Fault, GasLevel, Priority
-from app.gases import C2H2
+from app.gases import C2H2, GASES
 from app.standards import ieee
 from app.standards.ieee import OVER_CHANGE, OVER_RATE, OVER_TABLE_1, OVER_TABLE_2, Status, Trends
 
@@ -68,6 +68,12 @@ def assess(status: Status, trends: Trends | None) -> Severity:
         over[:, OVER_TABLE_2, C2H2],
         alarming,
     )
+
+
+def gas_levels(ppm: Floats) -> Ints:
+    """The GasLevel of (n, 5) gases, with no history and with O2/N2 and age unknown."""
+    padded = np.pad(ppm, ((0, 0), (0, len(GASES) - 5)), constant_values=np.nan)
+    return assess(ieee.dga_status(padded, np.full(len(ppm), np.nan)), None).level
 
 
 def _beyond_error(rise: Floats, start: Floats) -> Bools:

@@ -52,8 +52,7 @@ def fit_weights(names: Sequence[str], held_out: Predictions) -> Weights:
         right = (fused.probabilities * held_out.labels).sum(axis=1)
         doubt = np.log(fused.uncertainty)
         ranking = ((doubt - doubt.mean()) * (right.mean() - right)).mean() / (doubt.std() + 1e-6)
-        reward = RANKING * ranking if count > 1 else 0
-        return float(-np.log(right).mean() - reward + SHRINKAGE * logs @ logs)
+        return float(-np.log(right).mean() - RANKING * ranking + SHRINKAGE * logs @ logs)
 
     bounds = [(math.log(NETWORK_STRENGTH) if name in NETWORKS else -3, 4) for name in names]
     bounds += [(-1, 1)] * count + [(-3, 2), (-1, 3), (-1, 3)]
@@ -66,12 +65,16 @@ def fit_triangle_alone(ppm: Floats, labels: Bools, level: Ints) -> TriangleAlone
     """It is used only where there is a fault to name, so it is fitted to such cases."""
     faulty = ~labels[:, 0] & (level != GasLevel.LOW)
     ppm, labels = (ppm[faulty], labels[faulty]) if faulty.any() else (ppm, labels)
-    counts = soft_triangle_1(ppm).T @ (labels / labels.sum(axis=1, keepdims=True))
-    counts += np.eye(len(FAULTS))
+    zones = soft_triangle_1(ppm)
+    counts = zones.T @ (labels / labels.sum(axis=1, keepdims=True)) + np.eye(len(FAULTS))
     outcomes = (counts / counts.sum(axis=1, keepdims=True)).round(6).tolist()
+    # As a lone source it commits the share of its mass that it gets right.
+    right = ((zones * labels).sum() + 1) / (len(ppm) + 2)
+    name = "duval_triangle_1"
+    weights = Weights({name: float(right / (1 - right))}, {name: 1}, 0, 1, 1, 0)
     votes, high = triangle_votes(ppm, outcomes), np.full(len(ppm), GasLevel.HIGH)
-    alone = Predictions(votes, np.ones(len(ppm)), high, labels)
-    return TriangleAlone(outcomes, fit_weights(["duval_triangle_1"], alone))
+    threshold = _conformal_threshold(Predictions(votes, np.ones(len(ppm)), high, labels), weights)
+    return TriangleAlone(outcomes, replace(weights, candidate_threshold=threshold))
 
 
 def _conformal_threshold(held_out: Predictions, weights: Weights) -> float:

@@ -17,6 +17,7 @@ from sklearn.svm import SVC
 from app.arrays import Floats, Floats32, Ints
 from app.faults import GasLevel
 from app.networks.features import TOTAL_GAS, log_features
+from app.severity import gas_levels
 from app.standards.pentagons import duval_pentagon_1
 from app.standards.ratios import iec_ratios, rogers
 from app.standards.rules import Method
@@ -24,7 +25,6 @@ from app.standards.triangles import duval_triangle_1
 from training.cases import Cases
 from training.data import stratified_folds
 from training.scores import as_classes, hits
-from training.validation import gas_levels
 
 #: Gases to classes.
 Classifier = Callable[[Floats], Ints]

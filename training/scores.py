@@ -15,8 +15,9 @@ from app.faults import FAMILIES, FAULTS
 from app.gases import KEY_GASES, MAX_PPM
 from app.responses import Diagnosis
 from app.samples import parse_sample
+from app.severity import gas_levels
 from training.cases import Cases, label_names
-from training.validation import HeldOut, gas_levels
+from training.validation import HeldOut
 
 #: In place of a class, where a method gives no single one. It counts as wrong.
 NO_ANSWER = len(FAULTS)

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
-from app.arrays import Bools, Floats, Ints
+from app.arrays import Bools
 from app.evidence import Weights
-from app.gases import GASES
 from app.model import Model, TriangleAlone
 from app.networks.branches import NETWORKS, Branches
-from app.severity import assess
-from app.standards.ieee import dga_status
+from app.severity import gas_levels
 from training.branches import Trained, train_branches
 from training.calibration import Predictions, fit_triangle_alone, fit_weights
 from training.cases import Cases
@@ -30,12 +28,6 @@ def protocols(cases: Cases, by_source: bool) -> dict[str, list[Bools]]:
     if by_source and len(sources) > 2 and max(rows.mean() for rows in sources) < 0.8:
         groups[SOURCES] = sources
     return groups
-
-
-def gas_levels(ppm: Floats) -> Ints:
-    """Each case's GasLevel, with O2/N2 and age unknown."""
-    padded = np.pad(ppm, ((0, 0), (0, len(GASES) - 5)), constant_values=np.nan)
-    return assess(dga_status(padded, np.full(len(ppm), np.nan)), None).level
 
 
 def train_many(sets: Sequence[Cases], recipe: Recipe, imagenet: Tensors) -> list[Trained]:

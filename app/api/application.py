@@ -32,6 +32,8 @@ def create_app(settings: Settings) -> ASGIApp:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
+        # Nothing leaves the machine, whatever OTEL_* variables the host has set.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         exception_handlers=HANDLERS,
         lifespan=lifespan,
     )

@@ -56,6 +56,11 @@ async def _handle(request: Request, error: Exception) -> Response:
     return explain(error)
 
 
+async def _pass_on(request: Request, error: Exception) -> Response:
+    raise error  # to the gateway, before Starlette answers in plain text
+
+
 HANDLERS: dict[Any, Any] = dict.fromkeys(
     (FaultgasError, HTTPException, RequestValidationError), _handle
 )
+HANDLERS[Exception] = _pass_on

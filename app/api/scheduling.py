@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import TypeVar
 
 from starlette.responses import Response
@@ -35,7 +35,8 @@ class Coalescer:
         await asyncio.sleep(0)  # Every request that the loop has already read joins in.
         if waiting is self._samples:
             self._samples, self._diagnoses = [], []
-            diagnoses += self._diagnose(waiting)
+            with suppress(Exception):
+                diagnoses += self._diagnose(waiting)
         # If the shared call failed, each request tries alone, so only the culprit fails.
         return diagnoses[start : start + len(samples)] or self._diagnose(samples)
 

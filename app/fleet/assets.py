@@ -127,7 +127,7 @@ class Asset:
     def set_details(self, details: AssetDetails) -> None:
         self.details = details
         search = " ".join(filter(None, (self.id, details.name, details.location))).casefold()
-        self.update(details=details.model_dump_json(), search=search)
+        self.update(details=details.model_dump_json(exclude_defaults=True), search=search)
 
 
 _UPDATE = assets.update().where(assets.c.id == sa.bindparam("asset"))

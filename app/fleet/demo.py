@@ -40,7 +40,5 @@ def demonstration_fleet() -> Iterator[tuple[str, AssetDetails, list[Sample]]]:
             )
             for back, gases in enumerate(ppm.round(1).tolist()[::-1])
         ]
-        details = AssetDetails(
-            name=story, location="Made-up substation", year_built=2020 - 4 * number
-        )
+        details = AssetDetails(name=story, location="Exampleton", year_built=2020 - 4 * number)
         yield f"DEMO-{number}", details, samples

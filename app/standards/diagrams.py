@@ -75,7 +75,7 @@ def positions(ppm: Floats) -> list[Positions]:
     in_pentagon[ppm.sum(axis=1) == 0] = np.nan
 
     def points(found: Floats) -> list[list[float] | None]:
-        return [None if math.isnan(point[0]) else point for point in found.round(3).tolist()]
+        return [None if math.isnan(point[0]) else point for point in found.round(6).tolist()]
 
     pairs = zip(points(in_triangle), points(in_pentagon), strict=True)
     return [Positions(triangle=one, pentagon=other) for one, other in pairs]

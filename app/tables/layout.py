@@ -54,12 +54,9 @@ def header_score(row: Row, mapping: dict[str, str]) -> int:
 
 def find_tables(sheet: Sheet, mapping: dict[str, str]) -> list[Table]:
     rows = sheet.rows
-    opening = [_opening_score(row, mapping) for row in rows[:HEADER_SEARCH_ROWS]]
-    best = max(opening, default=(0, False))
-    if not best[0]:
+    start = _first_header(rows[:HEADER_SEARCH_ROWS], mapping)
+    if start is None:
         return []
-    # The first table may name fewer gases than a later one; a title seldom names three.
-    start = next(at for at, score in enumerate(opening) if score >= min(best, (3, False)))
     tables: list[Table] = []
     while start < len(rows):
         headers, body = _headers(rows, start)
@@ -73,9 +70,32 @@ def find_tables(sheet: Sheet, mapping: dict[str, str]) -> list[Table]:
     return [table for table in tables if table.columns.keys() & set(FAULT_GASES)]
 
 
-def _opening_score(row: Row, mapping: dict[str, str]) -> tuple[int, bool]:
-    """Between a title and a header that each name one gas, the header has more cells."""
-    return header_score(row, mapping), sum(cell not in (None, "") for cell in row[:MAX_COLUMNS]) > 1
+def _first_header(rows: list[Row], mapping: dict[str, str]) -> int | None:
+    """The row that names the most gases, or an earlier one that names some and has numbers below.
+
+    A title that names a gas has none, or is a single cell.
+    """
+    scores = [header_score(row, mapping) for row in rows]
+    if not any(scores):
+        return None
+    if max(scores) == 1 and count_gases([cell for row in rows for cell in row[:MAX_COLUMNS]]) > 2:
+        raise InvalidInputError(
+            "The gases are named down a column. Each gas needs a column of its own and each "
+            "sample a row; transpose or pivot the table."
+        )
+
+    def heads_numbers(at: int) -> bool:
+        below = next((row for row in rows[at + 1 :] if any(map(text_of, row))), ())
+        cells = zip(rows[at][:MAX_COLUMNS], below, strict=False)
+        return any(
+            gas_named(text_of(name)) and text_of(under)[:1].isdigit() for name, under in cells
+        )
+
+    filled = [sum(map(bool, map(text_of, row[:MAX_COLUMNS]))) for row in rows]
+    best = max(range(len(rows)), key=lambda at: (scores[at], filled[at] > 1))
+    return next(
+        (at for at in range(best) if scores[at] and filled[at] > 1 and heads_numbers(at)), best
+    )
 
 
 def _headers(rows: list[Row], start: int) -> tuple[list[str], int]:

@@ -135,8 +135,9 @@ def _read_table(
     )
     for row_number, row, asset, found, moment, wrong_unit in rows:
         entry = Entry(table, row_number, row, asset, _NO_GASES)
-        if found[:fault_gases].count(None) == fault_gases or row[0] in summaries:
-            entry.sample = _SUMMARY if row[0] in summaries else _NO_GASES
+        sums_up = row[0] in summaries and moment[0] in (None, "", row[0])
+        if sums_up or found[:fault_gases].count(None) == fault_gases:
+            entry.sample = _SUMMARY if sums_up else _NO_GASES
             reading.skipped.append(entry)
             continue
         reading.entries.append(entry)

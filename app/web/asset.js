@@ -29,7 +29,7 @@ function chart(gas, series, limits) {
       legend: { show: false },
       tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "UTC"),
       scales: { y: { range: (_, low, high) => [0, high * 1.1] } },
-      axes: [{ size: 26, space: 84, values: (_, ticks) => ticks.map((tick) => day(new Date(tick * 1000).toISOString())) }, { size: 50 }],
+      axes: [{ size: 26, space: 72, values: (_, ticks) => ticks.map((tick) => day(new Date(tick * 1000).toISOString())) }, { size: 50 }],
       series: [{}, ...present.map(({ source }) => ({ ...STYLES[source], spanGaps: true })), ...LIMITS.map((style) => ({ ...style, width: 1.5, points: { show: times.length === 1 } }))],
       hooks: {
         setCursor: [({ cursor: { idx } }) => {

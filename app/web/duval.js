@@ -4,8 +4,8 @@ import { h, svg } from "./dom.js";
 import { GASES } from "./words.js";
 
 const FILLS = { PD: "#d9cdee", D1: "#c5e1f5", D2: "#9cc3e6", DT: "#e4e4e4", S: "#d7ecd2", T1: "#fdf0c4", T2: "#fbd9a8", T3: "#f5b99f" };
-// The PD zones are too small to hold their label, so it stands beside them.
-const PD_LABEL = { triangle: [7, -1], pentagon: [-4.5, 0] };
+// Some zones are too narrow to hold their label, so it stands beside them.
+const BESIDE = { triangle: { PD: [6, -1], T1: [7, 1], T2: [7, 1] }, pentagon: { PD: [-4.5, 0] } };
 
 const points = (outline) => outline.map(([x, y]) => `${x},${-y}`).join(" ");
 
@@ -26,11 +26,11 @@ export function diagram(kind, { corners, zones }, point, zone, path = []) {
   const shapes = Object.entries(zones).map(([name, outlines]) => [
     // Outlines first and fills over them, so that the pieces of one zone show no seam.
     outlines.map((outline) => svg("polygon", { points: points(outline), class: "edge" })),
-    outlines.map((outline) => svg("polygon", { points: points(outline), fill: FILLS[name], stroke: FILLS[name], "stroke-width": 0.12 })),
+    outlines.map((outline) => svg("polygon", { points: points(outline), fill: FILLS[name], stroke: FILLS[name], "stroke-width": 0.22 })),
   ]);
   const labels = Object.entries(zones).map(([name, outlines]) => {
     const [, x, y] = outlines.map(areaAndCentre).reduce((a, b) => (b[0] > a[0] ? b : a));
-    const [dx, dy] = name === "PD" ? PD_LABEL[kind] : [0, 0];
+    const [dx, dy] = BESIDE[kind][name] ?? [0, 0];
     return text(x + dx, y + dy, name, "zone");
   });
   const gases = Object.entries(corners).map(([gas, [x, y]]) =>

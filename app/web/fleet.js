@@ -10,7 +10,7 @@ function row({ id, name, location, demo, condition }) {
     h("span", {}, h("a", { href: `#/asset/${encodeURIComponent(id)}` }, id), demo && tag("made up"), h("small", {}, [name, location].filter(Boolean).join(" · "))),
     condition?.description ?? "No samples yet",
     condition && (mainReason(condition.status) || condition.warnings[0]?.message),
-    h("span", {}, day(condition?.last_sampled_at), condition?.stale && tag("stale monitor")),
+    h("span", {}, h("time", {}, day(condition?.last_sampled_at)), " ", condition?.stale && tag("stale monitor")),
   ];
 }
 

@@ -47,7 +47,7 @@ export const moment = (time) => (time ? `${time.slice(0, 16).replace("T", " ")} 
 
 export function reason({ gas, test, value, limit }) {
   const [verb, unit] = { level: ["is", "ppm"], change: ["rose by", "ppm"], rate: ["is rising", "ppm a year"] }[test];
-  return `${GASES[gas][1]} ${verb} ${amount(value)} ${unit} (limit ${amount(limit)})`;
+  return `${GASES[gas][1]} ${verb} ${amount(value)} ${unit} (limit\u00a0${amount(limit)})`;
 }
 
 /** The reason that matters most: a fault gas before a carbon oxide, then the furthest over. */

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+
+.PHONY: install serve test bench
+
+install: $(VENV)/.serving
+
+serve: install
+	$(BIN)/faultgas serve
+
+test: $(VENV)/.everything
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+# Needs Linux, two idle cores and wrk. ONLY="singles files" runs some of the parts.
+bench: $(VENV)/.everything .bench/mlserver/.installed
+	$(BIN)/python -m benchmarks $(ONLY)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.serving: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.everything: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[train,dev]'
+	touch $@ $(VENV)/.serving
+
+.bench/mlserver/.installed: benchmarks/mlserver-requirements.txt
+	$(PYTHON) -m venv .bench/mlserver
+	.bench/mlserver/bin/python -m pip install --quiet -r $<
+	touch $@

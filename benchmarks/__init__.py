@@ -1,0 +1,1 @@
+"""Speed measurements: `make bench`. `docs/speed.md` has the method and the results."""

@@ -1,0 +1,34 @@
+"""Runs every part, or those named, and prints a Markdown table for each."""
+
+import os
+import sys
+
+import app.cli  # noqa: F401  (It keeps numpy to one thread, as in the service.)
+from benchmarks import files, fleet, service
+from benchmarks.harness import CACHE, CLIENT_CORE
+
+PARTS = {
+    part.__name__: part
+    for part in (
+        service.singles,
+        service.batches,
+        service.contention,
+        service.start_up,
+        files.files,
+        fleet.fleet,
+    )
+}
+
+
+def main() -> None:
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"There is no part {unknown.pop()!r}. The parts are {', '.join(PARTS)}.")
+    CACHE.mkdir(exist_ok=True)
+    os.sched_setaffinity(0, {CLIENT_CORE})
+    for name in sys.argv[1:] or PARTS:
+        print(f"\n| {name} | Result | Target |\n| --- | --- | --- |")
+        PARTS[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,188 @@
+"""The service as a real process: signals, workers, TLS, a full disk and monitoring."""
+
+import json
+import re
+import resource
+import shutil
+import signal
+import socket
+import ssl
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from app.settings import BUNDLED_MODELS
+from tests.support import (
+    ARC,
+    BIN,
+    QUIET,
+    ROOT,
+    assert_problem,
+    free_port,
+    gases,
+    on,
+    program,
+    running_service,
+    wait_for,
+)
+
+
+def total(text, name, **labels):
+    samples = [s for family in text_string_to_metric_families(text) for s in family.samples]
+    return sum(s.value for s in samples if s.name == name and labels.items() <= s.labels.items())
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_an_altered_model_stops_start_up(tmp_path, workers):
+    store = shutil.copytree(BUNDLED_MODELS, tmp_path / "store")
+    (store / "cnn.onnx").write_bytes(b"altered")
+    command = [BIN / "faultgas", "serve", "--port", str(free_port()), "--workers", workers]
+    ended = subprocess.run(
+        command,
+        env={"FAULTGAS_MODEL_DIR": str(store)},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert (ended.returncode, "cnn.onnx" in ended.stderr, "Traceback" in ended.stderr) == (
+        2,
+        True,
+        False,
+    )
+
+
+def test_sigterm_finishes_a_request_in_flight(tmp_path):
+    with running_service(tmp_path) as client:
+        with client.stream(
+            "POST", "/v1/diagnose/batch", json={"samples": [ARC] * 10_000}
+        ) as response:
+            client.process.send_signal(signal.SIGTERM)
+            wait_for(lambda: "Shutting down" in client.log.read_text())
+            assert len(json.loads(response.read())["results"]) == 10_000
+        client.process.wait(30)
+    assert all("level" in json.loads(line) for line in client.log.read_text().splitlines())
+
+
+def test_an_oversized_body_is_refused_before_it_is_sent(tmp_path):
+    with (
+        running_service(tmp_path) as client,
+        socket.create_connection(("127.0.0.1", client.base_url.port), 30) as line,
+    ):
+        line.sendall(
+            b"POST /v1/diagnose HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999\r\n\r\n"
+        )
+        assert line.recv(4096).startswith(b"HTTP/1.1 413")
+        assert_problem(client.post("/v1/diagnose/file", content=iter([bytes(2**20)] * 33)), 413)
+
+
+def test_metrics_add_up_over_workers_and_name_no_asset(tmp_path):
+    with running_service(tmp_path, "--workers", "2") as client:
+        wait_for(lambda: client.log.read_text().count("Application startup complete") == 2)
+
+        def post(sample):
+            return client.post("/v1/diagnose", json=sample, headers={"Connection": "close"})
+
+        with ThreadPoolExecutor(8) as pool:
+            answers = list(pool.map(post, [ARC] * 150 + [gases(0, 0, 500_000, 0, 0)] * 50))
+        assert len({answer.headers["x-request-id"].split("-")[0] for answer in answers}) == 2
+        client.post("/v1/assets/Secret-North/samples", json=QUIET | {"sampled_at": on()})
+        wait_for(
+            lambda: (
+                total(client.get("/metrics").text, "faultgas_requests_total", method="POST") == 201
+            )
+        )
+        text = client.get("/metrics").text
+    assert total(text, "faultgas_request_seconds_count", route="/v1/diagnose") == 200
+    assert (
+        total(text, "faultgas_requests_total", route="/v1/assets/{id}/samples", status="201") == 1
+    )
+    assert total(text, "faultgas_diagnoses_total", priority="urgent") == 200
+    assert total(text, "faultgas_uncertainty_count") == 201
+    assert total(text, "faultgas_atypical_total") == 50
+    assert total(text, "faultgas_branch_seconds_total", branch="cnn") > 0
+    assert total(text, "faultgas_model_info", version=answers[0].json()["model_version"]) == 1
+    assert "Secret" not in text
+
+
+def test_tls(tmp_path):
+    certificate, key, port = tmp_path / "cert.pem", tmp_path / "key.pem", free_port()
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(
+        [program("openssl"), *request.split(), "-keyout", key, "-out", certificate],
+        check=True,
+        capture_output=True,
+    )
+    env = {"FAULTGAS_TLS_CERT": str(certificate), "FAULTGAS_TLS_KEY": str(key)}
+    env["FAULTGAS_PORT"], ready = str(port), [BIN / "faultgas", "ready"]
+    trust = ssl.create_default_context(cafile=certificate)
+    with subprocess.Popen(
+        [BIN / "faultgas", "serve", "--port", str(port)], env=env, cwd=tmp_path
+    ) as process:
+        try:
+            url = f"https://127.0.0.1:{port}/v1/model"
+            assert (
+                wait_for(lambda: httpx2.get(url, verify=trust, trust_env=False)).status_code == 200
+            )
+            assert subprocess.run(ready, env=env).returncode == 0
+        finally:
+            process.terminate()
+    assert subprocess.run(ready, env=env).returncode == 1
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux's prlimit")
+def test_a_disk_that_takes_no_more_gives_503_loses_nothing_and_recovers(tmp_path):
+    rows = "Date,H2\n" + "".join(f"{on(hours=n)},5\n" for n in range(3000))
+    with running_service(tmp_path) as client:
+        client.post("/v1/assets/T1/samples", json=QUIET | {"sampled_at": on()})
+        before = resource.prlimit(client.process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(client.process.pid, resource.RLIMIT_FSIZE, (100_000, before[1]))
+        assert_problem(client.post("/v1/import?asset=T2", content=rows), 503, "database")
+        assert client.post("/v1/diagnose", json=ARC).is_success
+        resource.prlimit(client.process.pid, resource.RLIMIT_FSIZE, before)
+        assert [asset["id"] for asset in client.get("/v1/assets").json()["items"]] == ["T1"]
+        assert client.post("/v1/import?asset=T2", content=rows).json()["stored"] == 3000
+
+
+def test_the_alert_rules_fire_when_they_should():
+    promtool = program("promtool")
+    subprocess.run([promtool, "check", "rules", "alerts.yml"], cwd=ROOT / "monitoring", check=True)
+    subprocess.run(
+        [promtool, "test", "rules", "alerts_test.yml"], cwd=ROOT / "tests/api", check=True
+    )
+
+
+def test_prometheus_scrapes_the_service_and_answers_the_dashboard(tmp_path):
+    prometheus, port = program("prometheus"), free_port()
+    dashboard = json.loads((ROOT / "monitoring/grafana-dashboard.json").read_text())
+    (tmp_path / "key").write_text("scrape-key\n")
+    with running_service(tmp_path, read_keys="scrape-key") as client:
+        config = (ROOT / "monitoring/prometheus.yml").read_text().replace("15s", "250ms")
+        config = config.replace("faultgas:8000", f"127.0.0.1:{client.base_url.port}")
+        config = re.sub(r"credentials_file: .*", f"credentials_file: {tmp_path}/key", config)
+        (tmp_path / "prometheus.yml").write_text(config)
+        shutil.copy(ROOT / "monitoring/alerts.yml", tmp_path)
+        command = [
+            prometheus,
+            "--config.file=prometheus.yml",
+            "--storage.tsdb.path=tsdb",
+            f"--web.listen-address=127.0.0.1:{port}",
+        ]
+
+        def answered(query):
+            client.post("/v1/diagnose", json=ARC, headers={"Authorization": "Bearer scrape-key"})
+            query = query.replace("$__rate_interval", "1m")
+            reply = client.get(f"http://127.0.0.1:{port}/api/v1/query", params={"query": query})
+            return reply.is_success and reply.json()["data"]["result"]
+
+        with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
+            try:
+                for target in (
+                    target for panel in dashboard["panels"] for target in panel["targets"]
+                ):
+                    assert wait_for(lambda: answered(target["expr"]))  # noqa: B023
+            finally:
+                process.terminate()
