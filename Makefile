@@ -32,5 +32,6 @@ $(VENV)/.everything: pyproject.toml | $(BIN)/python
 
 .bench/mlserver/.installed: benchmarks/mlserver-requirements.txt
 	$(PYTHON) -m venv .bench/mlserver
+	.bench/mlserver/bin/python -m pip install --quiet --upgrade pip
 	.bench/mlserver/bin/python -m pip install --quiet -r $<
 	touch $@

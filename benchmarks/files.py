@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import openpyxl
 
-from benchmarks.harness import BIN, faultgas, pinned, report, seconds
+from benchmarks.harness import BIN, Command, faultgas, pinned, report, seconds
 from benchmarks.samples import fleet_csv
 from benchmarks.service import model_seconds
 
@@ -23,7 +23,7 @@ _MEASURED = (
 
 def _command(source: Path, output: str = "out.csv", repeats: int = 3) -> tuple[float, float]:
     """Seconds, start-up included, and peak megabytes."""
-    command = [
+    command: Command = [
         BIN / "python",
         "-Sc",
         _MEASURED,
@@ -33,8 +33,8 @@ def _command(source: Path, output: str = "out.csv", repeats: int = 3) -> tuple[f
         "-o",
         source.with_name(output),
     ]
-    peaks: list[bytes] = []
-    run = partial(subprocess.run, pinned(command), check=True, capture_output=True)
+    peaks: list[str] = []
+    run = partial(subprocess.run, pinned(command), check=True, capture_output=True, text=True)
     return seconds(lambda: peaks.append(run().stdout), repeats), max(map(int, peaks)) / 1024
 
 

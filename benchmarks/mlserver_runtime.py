@@ -1,4 +1,4 @@
-"""The three networks under MLServer. It does no fusion, standards or trees, so it has less to do."""
+"""The three networks under MLServer. With no fusion, standards or trees, it has less to do."""
 
 from pathlib import Path
 from typing import Any

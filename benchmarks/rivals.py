@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from app.settings import BUNDLED_MODELS
-from benchmarks.harness import BIN, CACHE, Server, faultgas, free_port, serving
+from benchmarks.harness import BIN, CACHE, Command, Server, faultgas, free_port, serving
 from benchmarks.samples import labelled_csv
 
 MLSERVER_PATH = "/v2/models/dga/infer"
@@ -18,7 +18,13 @@ MLSERVER_BATCHING = ((0, 0), (16, 0.001), (32, 0.002), (32, 0.01))
 
 def echo() -> AbstractContextManager[Server]:
     port = free_port()
-    command = [BIN / "uvicorn", "benchmarks.echo:app", "--port", str(port), "--no-access-log"]
+    command: Command = [
+        BIN / "uvicorn",
+        "benchmarks.echo:app",
+        "--port",
+        str(port),
+        "--no-access-log",
+    ]
     return serving(command, port, "/openapi.json")
 
 
@@ -44,7 +50,7 @@ def mlserver(batch: int, wait: float) -> Iterator[Server]:
     with TemporaryDirectory() as folder:
         Path(folder, "settings.json").write_text(json.dumps(server))
         Path(folder, "model-settings.json").write_text(json.dumps(model))
-        command = [CACHE / "mlserver/bin/mlserver", "start", folder]
+        command: Command = [CACHE / "mlserver/bin/mlserver", "start", folder]
         with serving(command, port, "/v2/models/dga/ready", OPENBLAS_NUM_THREADS="1") as running:
             yield running
 
@@ -54,7 +60,7 @@ def paper_size() -> AbstractContextManager[Server]:
     store, cases = CACHE / "paper", CACHE / "cases.csv"
     if not (store / "manifest.json").exists():
         cases.write_text(labelled_csv(42))
-        options = [
+        options: Command = [
             "--preset",
             "paper",
             "--epochs",

@@ -57,8 +57,7 @@ def fit_weights(names: Sequence[str], held_out: Predictions) -> Weights:
     bounds = [(math.log(NETWORK_STRENGTH) if name in NETWORKS else -3, 4) for name in names]
     bounds += [(-1, 1)] * count + [(-3, 2), (-1, 3), (-1, 3)]
     best = minimize(loss, np.zeros(len(bounds)), method="L-BFGS-B", bounds=bounds, tol=1e-6)
-    fitted = weights(best.x)
-    return replace(fitted, candidate_threshold=_conformal_threshold(held_out, fitted))
+    return weights(best.x)
 
 
 def fit_triangle_alone(ppm: Floats, labels: Bools, level: Ints) -> TriangleAlone:
@@ -73,11 +72,12 @@ def fit_triangle_alone(ppm: Floats, labels: Bools, level: Ints) -> TriangleAlone
     name = "duval_triangle_1"
     weights = Weights({name: float(right / (1 - right))}, {name: 1}, 0, 1, 1, 0)
     votes, high = triangle_votes(ppm, outcomes), np.full(len(ppm), GasLevel.HIGH)
-    threshold = _conformal_threshold(Predictions(votes, np.ones(len(ppm)), high, labels), weights)
-    return TriangleAlone(outcomes, replace(weights, candidate_threshold=threshold))
+    alone = Predictions(votes, np.ones(len(ppm)), high, labels)
+    return TriangleAlone(outcomes, with_threshold(weights, alone))
 
 
-def _conformal_threshold(held_out: Predictions, weights: Weights) -> float:
+def with_threshold(weights: Weights, held_out: Predictions) -> Weights:
+    """Split conformal prediction: the probability that 90 % of true classes reach."""
     # A set of classes is easier to hit than the truth within it, so single labels calibrate.
     single = held_out.labels.sum(axis=1) == 1
     cases = held_out[single] if single.any() else held_out
@@ -85,4 +85,4 @@ def _conformal_threshold(held_out: Predictions, weights: Weights) -> float:
     truth = np.sort((fused.probabilities * cases.labels).max(axis=1))
     threshold = truth[max(math.floor((1 - COVERAGE) * (len(truth) + 1)) - 1, 0)]
     # With no evidence every class has 1/7, and every class is then a candidate.
-    return float(min(threshold, 0.9 / len(FAULTS)))
+    return replace(weights, candidate_threshold=float(min(threshold, 0.9 / len(FAULTS))))

@@ -43,9 +43,11 @@ class Recipe:
     label_noise: float = 0.2
     #: Share a D1|D2 label between its classes by Duval's triangle.
     triangle_splits_discharges: bool = True
+    #: What the trees make of a fault whose label both Duval's triangle and his pentagon reject.
+    disputed_weight: float = 0.3
 
     #: Extremely randomised trees, a branch of their own and the networks' teacher. 0 for none.
-    trees: int = 100
+    trees: int = 120
     leaf_cases: int = 4
     #: The share of each batch that is made-up cases, labelled by the trees.
     distilled: float = 0.7
@@ -90,7 +92,6 @@ PRESETS = {
         gas_noise=0,
         level_noise=0,
         label_noise=0,
-        triangle_splits_discharges=False,
         trees=0,
         distilled=0,
         lstm_units=150,

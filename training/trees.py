@@ -4,25 +4,38 @@ import numpy as np
 from onnx import TensorProto, helper
 from sklearn.ensemble import ExtraTreesRegressor
 
-from app.arrays import Floats
+from app.arrays import Floats, Floats32
 from app.faults import FAULTS
 from app.networks.features import FEATURES, log_features
-from app.standards.soft import soft_triangle_1
+from app.standards.pentagons import duval_pentagon_1
+from app.standards.soft import SoftZones, soft_triangle_1
+from app.standards.triangles import duval_triangle_1
 from training.cases import Cases
 from training.recipe import Recipe
 
 _DISCHARGES = [FAULTS.index("D1"), FAULTS.index("D2")]
+#: These shares are offered unlogged too, where random thresholds fall among their larger values.
+_SHARES = np.arange(FEATURES.index("H2/C2"), FEATURES.index("H2/HCC") + 1)
+_DUVAL = SoftZones([duval_triangle_1, duval_pentagon_1])
+
+
+def _inputs(ppm: Floats) -> Floats32:
+    logs = log_features(ppm)
+    return np.hstack([logs, 10 ** logs[:, _SHARES]])
 
 
 class Trees:
     def __init__(self, cases: Cases, recipe: Recipe) -> None:
         self._forest = ExtraTreesRegressor(
-            recipe.trees, min_samples_leaf=recipe.leaf_cases, random_state=recipe.seed
+            recipe.trees,
+            min_samples_leaf=recipe.leaf_cases,
+            max_features=0.5,
+            random_state=recipe.seed,
         )
-        self._forest.fit(log_features(cases.ppm), _shared_labels(cases, recipe))
+        self._forest.fit(_inputs(cases.ppm), _shared_labels(cases, recipe), _trust(cases, recipe))
 
     def __call__(self, ppm: Floats) -> Floats:
-        probabilities: Floats = self._forest.predict(log_features(ppm))
+        probabilities: Floats = self._forest.predict(_inputs(ppm))
         return probabilities
 
     def to_onnx(self) -> bytes:
@@ -34,6 +47,10 @@ class Trees:
             for name in ("children_left", "children_right", "feature", "threshold", "value")
         )
         leaf = left < 0
+        # The graph is given logarithms alone, so a split on a plain share moves to its logarithm.
+        plain = feature >= len(FEATURES)
+        threshold[plain] = np.log10(threshold[plain])
+        feature[plain] = _SHARES[feature[plain] - len(FEATURES)]
         # Inputs are float32, so rounding a threshold down leaves every input on its own side.
         rounded = threshold.astype(np.float32)
         rounded = np.where(rounded > threshold, np.nextafter(rounded, np.float32(-np.inf)), rounded)
@@ -65,6 +82,12 @@ class Trees:
         return bytes(
             helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
         )
+
+
+def _trust(cases: Cases, recipe: Recipe) -> Floats:
+    """Each case's weight: 1 if it is normal or either of Duval's diagrams bears its label out."""
+    support = np.minimum(2 * (_DUVAL(cases.ppm) * cases.labels).sum(axis=1), 1)
+    return np.where(cases.labels[:, 0], 1, recipe.disputed_weight * (1 - support) + support)
 
 
 def _shared_labels(cases: Cases, recipe: Recipe) -> Floats:

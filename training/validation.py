@@ -12,7 +12,7 @@ from app.model import Model, TriangleAlone
 from app.networks.branches import NETWORKS, Branches
 from app.severity import gas_levels
 from training.branches import Trained, train_branches
-from training.calibration import Predictions, fit_triangle_alone, fit_weights
+from training.calibration import Predictions, fit_triangle_alone, fit_weights, with_threshold
 from training.cases import Cases
 from training.cnn import Tensors
 from training.recipe import Recipe
@@ -75,10 +75,15 @@ class CrossValidation:
         )
 
     def weights(self, without: Bools | None = None) -> tuple[Weights, TriangleAlone]:
-        """From every protocol's out-of-fold predictions, but none for the cases `without`."""
+        """From the out-of-fold predictions, but none for the cases `without`."""
         used = np.ones(len(self.cases), dtype=bool) if without is None else ~without
         ppm, labels = self.cases.ppm[used], self.cases.labels[used]
-        weights = fit_weights(self._names, self._predictions[used[self._rows]])
+        # The folds come first. Their weights also do best on new sources, but the candidates
+        # must cover those too, so both protocols set the threshold.
+        allowed = used[self._rows]
+        by_fold = allowed & (np.arange(len(allowed)) < len(self.cases))
+        weights = fit_weights(self._names, self._predictions[by_fold])
+        weights = with_threshold(weights, self._predictions[allowed])
         return weights, fit_triangle_alone(ppm, labels, gas_levels(ppm))
 
     def held_out(self, protocol: str) -> list[HeldOut]:

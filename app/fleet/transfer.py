@@ -17,6 +17,7 @@ from app.fleet.schema import assets
 from app.fleet.store import Fleet, open_real
 from app.gases import GASES
 from app.samples import Sample
+from app.tables.asset_names import DETAIL_PREFIX
 from app.tables.options import option
 from app.tables.reader import Entry, Reading
 from app.tables.results import Column, summary
@@ -24,7 +25,7 @@ from app.tables.spreadsheet_text import escape
 
 _SAMPLE_COLUMNS = ("sampled_at", "source", "id", *GASES, "age_years", "fluid", "compartment")
 _OUTLINE_COLUMNS = ("priority", "fault", "status", "uncertainty", "model_version")
-_DETAIL_COLUMNS = {f"details.{name}": name for name in AssetDetails.model_fields}
+_DETAIL_COLUMNS = {DETAIL_PREFIX + name: name for name in AssetDetails.model_fields}
 
 
 class SkippedRow(TypedDict):

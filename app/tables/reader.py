@@ -8,6 +8,7 @@ from itertools import chain
 from app.errors import InvalidInputError
 from app.gases import FAULT_GASES, GASES
 from app.samples import Sample, parse_sample
+from app.tables.asset_names import asset_names
 from app.tables.columns import is_unit, mapped_columns, other_unit, parse_map
 from app.tables.dates import DateReader
 from app.tables.layout import Table, find_tables, header_score, text_of
@@ -94,16 +95,22 @@ def read_file(data: bytes, options: ReadOptions) -> Reading:
     evidence: list[Callable[[], Iterator[Cell]]] = [partial(cells, *GASES), measurements]
     number = NumberReader(evidence, options.decimal, sheets[0].delimiter == ",")
     date = DateReader(partial(cells, "sampled_at"), options.dates)
-    for table in tables:
-        _read_table(table, reading, options, number, date)
+    for table, assets in zip(
+        tables, asset_names(tables, options.asset, reading.notes), strict=True
+    ):
+        _read_table(table, assets, reading, options, number, date)
     return reading
 
 
 def _read_table(
-    table: Table, reading: Reading, options: ReadOptions, number: NumberReader, date: DateReader
+    table: Table,
+    assets: list[str | None],
+    reading: Reading,
+    options: ReadOptions,
+    number: NumberReader,
+    date: DateReader,
 ) -> None:
     columns = table.columns
-    assets = _assets(table, options)
     if "sampled_at" in columns and "asset" not in columns and not options.asset:
         reading.notes.append(
             "No asset is named, so each row was diagnosed without history. If the rows are all of "
@@ -180,24 +187,6 @@ def _converted(table: Table, name: str, convert: Callable[[Cell], object]) -> Se
 def _wrong_unit(cell: str) -> str | None:
     unit = other_unit(cell) or (None if is_unit(cell) else cell.strip()[:20])
     return f"the unit is {unit!r}, not ppm or µL/L" if unit else None
-
-
-def _assets(table: Table, options: ReadOptions) -> list[str | None]:
-    """Each row's asset. A blank is never filled from the row above, nor by the option."""
-    if "asset" not in table.columns:
-        return [options.asset] * len(table.rows)
-    pairs = list(zip(table.cells("site"), table.cells("asset"), strict=True))
-    names = {}
-    for pair in dict.fromkeys(pairs):
-        site, name = (unescape(text_of(cell)) for cell in pair)
-        names[pair] = f"{site} {name}".strip() if name else None
-    if options.asset and set(names.values()) != {options.asset}:
-        header = table.headers[table.columns["asset"]]
-        raise InvalidInputError(
-            f"The asset {options.asset!r} was given, but the column {header!r} names the assets. "
-            f"Drop the option, or override the column with {option('map', f'{header}=ignore')}."
-        )
-    return [names[pair] for pair in pairs]
 
 
 def _no_gas_columns(sheets: Sequence[Sheet]) -> InvalidInputError:

@@ -59,7 +59,7 @@ def test_an_export_imports_to_the_same_fleet_and_runs_no_formula(fleet, tmp_path
     }
     fleet.put("/v1/assets/=1+1", json=details)
     fleet.put("/v1/assets/empty", json={"fluid": "ester"})
-    fleet.put("/v1/assets/Total", json={})
+    fleet.put("/v1/assets/TOTAL", json={})
     for name in ("=1+1", "Total"):
         for sample in (
             QUIET

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from datetime import datetime, time
+from datetime import date, time
 
 import openpyxl
 import pytest
@@ -262,6 +262,12 @@ def test_a_blank_asset_is_not_filled_and_zeros_in_a_name_are_kept():
     assert reading.series()[1][1] is None
 
 
+def test_spellings_of_one_name_are_one_transformer():
+    reading = read("Asset,H2\nNORTH 1,5\nNorth 1,5\nＮorth\u00a0 1.,5\nNorth 1,5\nNorth 2,5")
+    assert [entry.asset for entry in reading.entries] == ["North 1"] * 4 + ["North 2"]
+    assert "'NORTH 1' was read as 'North 1'" in reading.notes[0]
+
+
 def test_one_name_at_two_substations_is_not_one_transformer():
     text = "Substation,Transformer,Date,H2\nNorth,T1,2024-01-01,5\nSouth,T1,2024-06-01,50"
     with pytest.raises(InvalidInputError, match="Substation=site"):
@@ -279,7 +285,7 @@ def test_every_sheet_of_a_workbook_is_read():
             ["Report"],
             [],
             ["设备", "日期", "时间", "H2", "C2H2"],
-            [7.0, datetime(2024, 3, 14), time(9, 30), 5, "<0,5"],
+            [7.0, date(2024, 3, 14), time(9, 30), 5, "<0,5"],
         ],
         South=[["Asset", "Gases", None], [None, "CH4", "H2"], ["T2", 1.5, True], ["T3", 1, "=1+1"]],
     )

@@ -10,7 +10,7 @@ from app.evidence import weigh
 from app.faults import GasLevel
 from app.networks.features import FEATURES, RATIOS, log_features
 from training import adasyn, selection, validation
-from training.calibration import Predictions, fit_weights
+from training.calibration import Predictions, fit_weights, with_threshold
 from training.cnn import GasCnn, imagenet_weights
 from training.data import read_label
 from training.dbn import GasDbn
@@ -165,6 +165,7 @@ def test_fitted_weights_trust_the_better_source_and_cover_the_truth():
         votes, np.ones(3000), np.full(3000, GasLevel.BETWEEN), np.eye(7, dtype=bool)[truth]
     )
     weights = fit_weights(["good", "noise"], everything[np.arange(3000) < 1500])
+    weights = with_threshold(weights, everything[np.arange(3000) < 1500])
     assert weights.strength["good"] > 10 * weights.strength["noise"]
     rest = everything[np.arange(3000) >= 1500]
     chances = weigh(rest.votes, rest.typicality, rest.level, weights).probabilities[rest.labels]
@@ -181,7 +182,11 @@ def test_no_held_out_case_reaches_training_or_its_own_weights(cases, folder, mon
     crossed = validation.CrossValidation(halves, recipe, imagenet_weights(folder / "weights.pth"))
     assert [set(part.fold) for part in trained_on] == [{1}, {0}]
     fitted_on = []
-    monkeypatch.setattr(validation, "fit_weights", lambda _, seen: fitted_on.append(seen.labels))
+    monkeypatch.setattr(
+        validation,
+        "fit_weights",
+        lambda n, seen: fitted_on.append(seen.labels) or fit_weights(n, seen),
+    )
     for held_out, labels in zip(crossed.held_out("folds"), fitted_on, strict=True):
         assert np.array_equal(labels, halves.labels[~held_out.rows])
 

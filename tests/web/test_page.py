@@ -66,7 +66,8 @@ def test_a_sample_is_typed_and_diagnosed_by_keyboard(page):
 
 
 def test_a_file_is_diagnosed_downloaded_and_stored_and_its_text_stays_text(page):
-    text = f"Asset,Date,H2,CH4,C2H6,C2H4,C2H2\n{MARKUP},2024-03-14,420,95,18,140,260\nT2,2024-03-14,-1,1,1,1,1"
+    text = f"Asset,Date,H2,CH4,C2H6,C2H4,C2H2\n{MARKUP},2024-03-14,420,95,18,140,260\n"
+    text += "T2,2024-03-14,-1,1,1,1,1"
     page.goto("/")
     page.get_by_label("CSV or XLSX").set_input_files(
         {"name": "lab.csv", "mimeType": "text/csv", "buffer": text.encode()}
