@@ -12,9 +12,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from pydantic import ValidationError
 
+from app.collector import spare_the_collector
 from app.errors import FaultgasError, InvalidInputError
 from app.settings import Settings
 from app.tables.arguments import add_reader_arguments
+from app.tables.plain_text import printable
 
 FAILED = 2
 
@@ -54,6 +56,7 @@ def _dispatch(arguments: argparse.Namespace) -> int:
     if arguments.command == "diagnose":
         from app.tables.command import diagnose_file
 
+        spare_the_collector()
         return diagnose_file(arguments, Settings())
 
     if arguments.command == "ready":
@@ -83,5 +86,5 @@ def run_command(program: str, command: Callable[[], int]) -> int:
         message = str(error)
     except KeyboardInterrupt:
         return 130
-    print(f"{program}: {message}", file=sys.stderr)
+    print(*map(printable, f"{program}: {message}".split("\n")), sep="\n", file=sys.stderr)
     return FAILED

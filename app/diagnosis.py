@@ -8,13 +8,14 @@ import numpy as np
 from app import notices
 from app.arrays import Floats
 from app.faults import DESCRIPTIONS, FAMILIES, GasLevel
-from app.gases import C2H2, C2H4, CH4, GASES
+from app.gases import GASES
 from app.model import NO_VERDICT, Model, Verdict
 from app.responses import Diagnosis
 from app.samples import Notice, Sample
 from app.severity import Severity, assess, priority
 from app.standards.ieee import OVER_TABLE_1, Trends, dga_status
 from app.standards.methods import Answers, apply_methods
+from app.standards.triangles import TRIANGLE_1_GASES
 from app.status_report import no_status, report_status
 from app.trends import Timeline, with_own_histories
 
@@ -131,7 +132,7 @@ class Diagnoser:
         if not math.isnan(ppm.sum()):
             return self.model.verdicts(ppm, severity.level, branches)
         complete = ~np.isnan(ppm).any(axis=1)
-        partial = ~complete & severity.over_a_limit & (ppm[:, [CH4, C2H4, C2H2]].sum(axis=1) > 0)
+        partial = ~complete & severity.over_a_limit & (ppm[:, TRIANGLE_1_GASES].sum(axis=1) > 0)
         # A partial sample cannot show that all is well, so it is never called normal.
         level = np.where(complete, severity.level, GasLevel.HIGH)
         verdicts = [NO_VERDICT] * len(ppm)
@@ -156,7 +157,7 @@ def _add_notes(warnings: list[Notice], sample: Sample, verdict: Verdict, answers
     key_gases = sample.ppm[:5]
     if math.isnan(sum(key_gases)):
         warnings.append(notices.missing_gases(tuple(map(math.isnan, key_gases))))
-    if verdict.atypical:
+    elif verdict.atypical:
         warnings.append(notices.ATYPICAL)
     faulty = verdict.fault not in (None, "normal")
     if faulty and answers.depends_on_floor:

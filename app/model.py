@@ -9,9 +9,10 @@ from app.arrays import Floats, Ints
 from app.evidence import LEVEL_PROBABILITIES, Weights, weigh
 from app.faults import FAULTS, Fault, GasLevel
 from app.networks.branches import Branches
-from app.networks.typicality import ATYPICAL, Clusters
+from app.networks.typicality import ATYPICAL, NOISE_PPM, Clusters
 from app.responses import Branch
 from app.standards.soft import soft_triangle_1
+from app.standards.triangles import TRIANGLE_1_GASES
 
 _CLASSES = len(FAULTS)
 _STEPS = 10_000  # Figures are given to four decimals.
@@ -68,7 +69,11 @@ class Model:
 
     def partial_verdicts(self, ppm: Floats, level: Ints, branches: bool = True) -> list[Verdict]:
         votes = triangle_votes(ppm, self.partial.outcomes)
-        return _verdicts(votes, np.ones(len(ppm)), level, self.partial.weights, branches)
+        # Near their detection limits, the three gases' shares are mostly noise.
+        total = ppm[:, TRIANGLE_1_GASES].sum(axis=1)
+        return _verdicts(
+            votes, total / (total + 3 * NOISE_PPM), level, self.partial.weights, branches
+        )
 
 
 def _verdicts(

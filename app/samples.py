@@ -163,11 +163,15 @@ def read_text(value: object) -> str:
 
 def read_time(value: object) -> datetime:
     """An ISO 8601 date or time, in UTC. One without an offset is taken to be in UTC."""
-    with contextlib.suppress(ValueError, OverflowError):
-        time = datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
-        if isinstance(time, datetime):
-            return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    raise ValueError("must be an ISO 8601 date or time, such as 2026-03-14T09:30:00Z")
+    try:
+        time = (
+            value
+            if isinstance(value, datetime)
+            else datetime.fromisoformat(read_text(value).strip())
+        )
+        return time.astimezone(UTC) if time.tzinfo else datetime.combine(time, time.time(), UTC)
+    except (ValueError, OverflowError):
+        raise ValueError("must be an ISO 8601 date or time, such as 2026-03-14T09:30:00Z") from None
 
 
 def write_time(time: datetime) -> str:

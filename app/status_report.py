@@ -43,13 +43,14 @@ def report_status(status: Status) -> list[DgaStatus]:
     width = tests * gases
     # 0: within the limit, 1: over it, 2: not tested.
     patterns = (status.over + 2 * np.isnan(status.values).view(np.uint8)).tobytes()
-    values, limits = status.values.reshape(count, width), status.limits.reshape(count, width)
+    values = status.values.reshape(count, width).tolist()
+    limits = status.limits.reshape(count, width).tolist()
     reports = []
     for row, column in enumerate(status.column.tolist()):
         template, failed = _template(patterns[row * width : (row + 1) * width], column)
         report = template.copy()
         if failed:
-            value, limit = values[row].tolist(), limits[row].tolist()
+            value, limit = values[row], limits[row]
             report["reasons"] = [
                 {"gas": gas, "test": test, "value": value[at], "limit": limit[at], "table": table}
                 for at, gas, test, table in failed
@@ -61,7 +62,7 @@ def report_status(status: Status) -> list[DgaStatus]:
 _Failed = tuple[int, str, Test, int]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _template(pattern: bytes, column: int) -> tuple[DgaStatus, list[_Failed]]:
     gases = len(FAULT_GASES)
     outcome = pattern.ljust(len(TESTS) * gases, b"\2")

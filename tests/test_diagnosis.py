@@ -159,6 +159,11 @@ def test_a_three_gas_monitor_gets_a_less_certain_fault(diagnose, full, family):
     assert found["uncertainty"] > diagnose(full)["uncertainty"]
 
 
+def test_traces_of_the_three_gases_beside_hydrogen_say_little(diagnose):
+    found = diagnose(h2=500, ch4=1, c2h4=0, c2h2=0)
+    assert (found["fault"], found["uncertainty"] > 0.5) == ("PD", True)
+
+
 def test_a_hydrogen_monitor_gets_a_status_and_no_fault(diagnose):
     found = [diagnose(h2=ppm) for ppm in (10, 60, 300, 3000)]
     assert [(d["fault"], d["status"]["level"]) for d in found] == [(None, n) for n in (1, 2, 3, 3)]

@@ -37,7 +37,6 @@ def create_app(settings: Settings) -> ASGIApp:
         exception_handlers=HANDLERS,
         lifespan=lifespan,
     )
-    api.state.service = service
     for router in (diagnose.router, assets.router, status.router, web.router):
         api.include_router(router)
     api.mount("/static", web.static_files())
@@ -45,9 +44,10 @@ def create_app(settings: Settings) -> ASGIApp:
     single = diagnose.router.routes[0]
 
     async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        scope["service"] = service
         # FastAPI's dispatch costs as much as a diagnosis, and this route needs none of it.
         if scope.get("path") == "/v1/diagnose" and scope["method"] == "POST":
-            scope["app"], scope["route"] = api, single
+            scope["route"] = single
             response = await diagnose.diagnose(Request(scope))
             await response(scope, receive, send)
         else:

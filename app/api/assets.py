@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import ValidationError
 from typing_extensions import TypedDict
 
-from app.api.bodies import json_response, parse_json
+from app.api.bodies import JsonResponse, parse_json
 from app.api.diagnose import FileQuery, file_body
 from app.api.openapi import DATED_SAMPLE_BODY, FILE_BODY, also, model_body
 from app.api.scheduling import JobResponse
@@ -50,7 +50,7 @@ def _paged(request: Request, page: Page) -> Response:
         query = [pair for pair in request.query_params.multi_items() if pair[0] != "after"]
         path = request.scope["raw_path"].decode("latin-1")
         page["next"] = f"{path}?{urlencode([*query, ('after', page['next'])])}"
-    return json_response(page)
+    return JsonResponse(page)
 
 
 @router.get("/assets", response_model=AssetPage)
@@ -75,7 +75,7 @@ async def add_sample(request: Request, id: str) -> Response:
         lambda: service.fleet.add_sample(id, parse_sample(parse_json(request.scope["body"])))
     )
     service.metrics.count_diagnoses([diagnosis] * stored)
-    return json_response(diagnosis, 201 if stored else 200)
+    return JsonResponse(diagnosis, 201 if stored else 200)
 
 
 @router.get(SAMPLES, response_model=SamplePage)
@@ -111,7 +111,7 @@ async def put_asset(request: Request, id: str) -> Response:
         except ValidationError as error:
             raise InvalidInputError.from_pydantic(error.errors()) from None
         service.fleet.put_asset(id, details)
-        return json_response(service.queries.asset(id))
+        return JsonResponse(service.queries.asset(id))
 
     return await service.writes.run(put)
 
@@ -120,7 +120,7 @@ async def put_asset(request: Request, id: str) -> Response:
 async def get_asset(request: Request, id: str) -> Response:
     """An asset's details and its condition."""
     service = service_of(request)
-    return json_response(await service.reads.run(lambda: service.queries.asset(id)))
+    return JsonResponse(await service.reads.run(lambda: service.queries.asset(id)))
 
 
 @router.delete(ASSET, status_code=204)
@@ -138,7 +138,7 @@ async def import_file(request: Request, query: Annotated[FileQuery, Query()]) ->
 
     def store() -> Response:
         reading = read_file(file_body(request), query.options(service.settings))
-        return json_response(import_rows(service.fleet, reading, bool(query.asset)))
+        return JsonResponse(import_rows(service.fleet, reading, bool(query.asset)))
 
     return await service.fleet_jobs.run(store)
 
@@ -158,7 +158,7 @@ async def export(
 async def recompute(request: Request) -> Response:
     """After a change of model, work out again each condition that the old one gave."""
     service = service_of(request)
-    return json_response(
+    return JsonResponse(
         Recomputed(recomputed=await service.fleet_jobs.run(service.fleet.recompute))
     )
 

@@ -47,10 +47,20 @@ def parse_json(body: bytes) -> Any:
         raise InvalidInputError(f"The body is not valid JSON: {cause}") from None
 
 
-def json_response(
-    content: object,
-    status: int = 200,
-    headers: Mapping[str, str] | None = None,
-    media_type: str = "application/json",
-) -> Response:
-    return Response(orjson.dumps(content), status, headers, media_type)
+class JsonResponse(Response):
+    """Serialised once, by orjson, and never validated on the way out."""
+
+    def __init__(
+        self,
+        content: object,
+        status: int = 200,
+        headers: Mapping[str, str] | None = None,
+        media_type: bytes = b"application/json",
+    ) -> None:
+        self.body, self.status_code, self.background = orjson.dumps(content), status, None
+        self.raw_headers = [
+            (b"content-length", b"%d" % len(self.body)),
+            (b"content-type", media_type),
+        ]
+        if headers:
+            self.headers.update(headers)

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
-from app.api.bodies import as_object, json_response, parse_json
+from app.api.bodies import JsonResponse, as_object, parse_json
 from app.api.gateway import SMALL_BODY
 from app.api.openapi import BATCH_BODY, FILE_BODY, GAS_PARAMETERS, SAMPLE_BODY, also
 from app.api.scheduling import JobResponse
@@ -64,7 +64,7 @@ async def diagnose(request: Request) -> Response:
         diagnoses = await service.jobs.run(
             lambda: service.diagnose([parse_sample(parse_json(body), limit)])
         )
-    return json_response(diagnoses[0])
+    return JsonResponse(diagnoses[0])
 
 
 @router.post("/diagnose/batch", response_model=BatchResponse, openapi_extra=BATCH_BODY)
@@ -75,7 +75,7 @@ async def diagnose_batch(request: Request) -> Response:
     if len(body) <= SMALL_BODY and len(items := _batch_items(body, settings)) <= SMALL_BATCH:
         parsed = [_parse_item(item, settings) for item in items]
         diagnoses = await service.diagnose_soon([s for s in parsed if isinstance(s, Sample)])
-        return json_response({"results": _in_order(parsed, diagnoses)})
+        return JsonResponse({"results": _in_order(parsed, diagnoses)})
 
     def results() -> Iterator[Diagnosis | Failure]:
         for batch in batched(_batch_items(body, settings)):

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api.access import Access
-from app.api.logs import log, request_id
+from app.api.logs import RequestLog, request_id
 from app.api.metrics import Metrics
 from app.api.problems import explain, problem_response
 from app.api.scheduling import STALL_SECONDS
@@ -40,7 +40,7 @@ class Gateway:
         self._max_body = settings.max_body_bytes
         self._bytes_left = BODIES_IN_FLIGHT * settings.max_body_bytes
         self._requests_left = settings.max_requests
-        self._logs_requests = settings.log_level in ("debug", "info")
+        self._log = RequestLog() if settings.log_level in ("debug", "info") else None
         prefix = secrets.token_hex(6)
         self._ids = (f"{prefix}-{number}".encode() for number in itertools.count(1))
 
@@ -115,9 +115,9 @@ class Gateway:
         route = getattr(scope.get("route"), "path_format", "other")
         method = scope["method"] if scope["method"] in _METHODS else "other"
         self._metrics.count_request(route, method, status, seconds)
-        if self._logs_requests and not (quiet and status == 200):
-            path, ms = scope["path"][:300], round(seconds * 1000, 2)
-            log("info", "request", method=method, path=path, status=status, ms=ms)
+        if self._log and not (quiet and status == 200):
+            path, ms = scope["path"][:300], int(seconds * 1e5) / 100
+            self._log(method=method, path=path, status=status, ms=ms)
 
 
 async def _unless_stalled(receive: Receive) -> Message:

@@ -1,8 +1,10 @@
 """Logs, as one JSON object a line on standard error."""
 
+import asyncio
 import logging
 import sys
 import time
+from contextlib import suppress
 from contextvars import ContextVar
 from functools import lru_cache
 
@@ -16,21 +18,44 @@ def _second(second: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
 
 
-def log(level: str, message: str, **fields: object) -> None:
-    """Write one line. Every request does, so this skips the logging module's cost."""
+def _line(level: str, message: str, fields: dict[str, object]) -> bytes:
     now = time.time()
     stamp = f"{_second(int(now))}.{int(now % 1 * 1000):03d}Z"
-    line = {"time": stamp, "level": level, "message": message, "request_id": request_id.get()}
-    try:
-        sys.stderr.write(orjson.dumps(line | fields, option=orjson.OPT_APPEND_NEWLINE).decode())
-    except OSError:  # A full disk must not stop diagnoses.
-        return
+    line = {
+        "time": stamp,
+        "level": level,
+        "message": message,
+        "request_id": request_id.get(),
+        **fields,
+    }
+    return orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _write(lines: bytes) -> None:
+    with suppress(OSError):  # A full disk must not stop diagnoses.
+        sys.stderr.write(lines.decode())
+
+
+class RequestLog:
+    """Every request has a line, so these skip the logging module, and share their writes."""
+
+    def __init__(self) -> None:
+        self._lines: list[bytes] = []
+
+    def __call__(self, **fields: object) -> None:
+        if not self._lines:
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._lines.append(_line("info", "request", fields))
+
+    def _flush(self) -> None:
+        _write(b"".join(self._lines))
+        self._lines.clear()
 
 
 class _JsonHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         message = self.format(record).encode(errors="replace").decode()
-        log(record.levelname.lower(), message, logger=record.name)
+        _write(_line(record.levelname.lower(), message, {"logger": record.name}))
 
 
 def configure_logging(level: str) -> None:

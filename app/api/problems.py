@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from app.api.bodies import json_response
+from app.api.bodies import JsonResponse
 from app.errors import (
     ConflictError,
     FaultgasError,
@@ -40,7 +40,7 @@ def problem_response(
 ) -> Response:
     if status == 503:
         headers = {"Retry-After": str(RETRY_SECONDS)}
-    return json_response(problem(status, detail, errors), status, headers, MEDIA_TYPE)
+    return JsonResponse(problem(status, detail, errors), status, headers, MEDIA_TYPE.encode())
 
 
 def explain(error: Exception) -> Response:

@@ -1,6 +1,6 @@
 """`faultgas serve`: runs the application under uvicorn."""
 
-import gc
+import logging
 import os
 import sys
 import tempfile
@@ -12,6 +12,7 @@ from starlette.types import ASGIApp
 from app.api.access import generate_key, key_file
 from app.api.application import create_app
 from app.api.logs import configure_logging
+from app.collector import spare_the_collector
 from app.errors import InvalidInputError
 from app.fleet.database import database_url
 from app.loading import load_diagnoser
@@ -57,7 +58,9 @@ def worker() -> ASGIApp:
     settings = Settings()
     configure_logging(settings.log_level)
     app = create_app(settings)
+    where = database_url(settings).set(query={}).render_as_string(hide_password=True)
+    logging.getLogger(__name__).info("Models: %s. Fleet: %s.", settings.model_dir, where)
     # The event loop waits this long for a busy thread, each time it lets go of the interpreter.
     sys.setswitchinterval(0.0003)
-    gc.freeze()  # What exists by now lasts as long as the process, so collections can skip it.
+    spare_the_collector()
     return app

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from typing_extensions import TypedDict
 
-from app.api.bodies import json_response
+from app.api.bodies import JsonResponse
 from app.api.openapi import also
 from app.api.service import service_of
 from app.errors import UnavailableError
@@ -35,7 +35,7 @@ class Health(TypedDict):
 async def model(request: Request) -> Response:
     """The model in use, what it was trained on, and its cross-validated scores."""
     manifest = service_of(request).manifest
-    return json_response(
+    return JsonResponse(
         ModelInfo(
             version=manifest.version,
             classes=list(FAULTS),
@@ -51,7 +51,7 @@ async def model(request: Request) -> Response:
 @router.get("/health/live", response_model=Health)
 async def live() -> Response:
     """The process is answering."""
-    return json_response(Health(status="ok"))
+    return JsonResponse(Health(status="ok"))
 
 
 @router.get("/health/ready", response_model=Health)
@@ -60,7 +60,7 @@ async def ready(request: Request) -> Response:
     service = service_of(request)
     if not answers_probe(service.diagnoser, service.manifest.probe):
         raise UnavailableError("The model does not give the answer recorded in its manifest.")
-    return json_response(Health(status="ok"))
+    return JsonResponse(Health(status="ok"))
 
 
 @router.get("/metrics", response_class=Response, responses=also("text/plain"))

@@ -8,7 +8,7 @@ from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 from typing_extensions import TypedDict
 
-from app.api.bodies import json_response
+from app.api.bodies import JsonResponse
 from app.api.diagnose import sample_in_query
 from app.api.openapi import GAS_PARAMETERS
 from app.api.service import service_of
@@ -52,7 +52,7 @@ async def duval_diagrams(request: Request) -> Response:
     position = None
     if request.query_params:
         (position,) = diagrams.positions(np.array([sample_in_query(request).ppm[:5]]))
-    return json_response(
+    return JsonResponse(
         Diagrams(triangle=diagrams.triangle(), pentagon=diagrams.pentagon(), position=position)
     )
 
@@ -61,4 +61,4 @@ async def duval_diagrams(request: Request) -> Response:
 async def trend(request: Request, asset: str) -> Response:
     """An asset's gases over time with their IEEE limits, thinned to what a chart can show."""
     service = service_of(request)
-    return await service.reads.run(lambda: json_response(asset_trend(service.queries, asset)))
+    return await service.reads.run(lambda: JsonResponse(asset_trend(service.queries, asset)))

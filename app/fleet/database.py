@@ -21,7 +21,7 @@ _MIGRATION_LOCK = 0x6661756C74676173  # "faultgas"
 
 def database_url(settings: Settings) -> URL:
     if not settings.database_url:
-        return URL.create("sqlite", database=str(settings.data_dir / "faultgas.db"))
+        return URL.create("sqlite", database=str(settings.data_dir.absolute() / "faultgas.db"))
     try:
         url = sa.make_url(settings.database_url)
     except (exc.ArgumentError, ValueError):

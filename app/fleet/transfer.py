@@ -19,9 +19,9 @@ from app.gases import GASES
 from app.samples import Sample
 from app.tables.asset_names import DETAIL_PREFIX
 from app.tables.options import option
+from app.tables.plain_text import escape
 from app.tables.reader import Entry, Reading
 from app.tables.results import Column, summary
-from app.tables.spreadsheet_text import escape
 
 _SAMPLE_COLUMNS = ("sampled_at", "source", "id", *GASES, "age_years", "fluid", "compartment")
 _OUTLINE_COLUMNS = ("priority", "fault", "status", "uncertainty", "model_version")

@@ -6,15 +6,15 @@ import numpy as np
 
 from app.arrays import Floats
 from app.faults import FAULTS
-from app.networks.features import OFFSET_PPM
 from app.standards.rules import Method, Rulebook
 from app.standards.triangles import duval_triangle_1
 
 #: A laboratory's usual accuracy.
 MEASUREMENT_ERROR = 0.15
 
-#: The zones that are not one of the classes, as the classes that they leave open.
-_OPEN_ZONES = {"DT": ("D1", "D2", "T1", "T2", "T3"), "S": ("PD", "T1")}
+#: The classes that each zone stands for. No zone at all leaves every fault open.
+_CLASSES: dict[str, Sequence[str]] = {fault: (fault,) for fault in FAULTS}
+_CLASSES |= {"DT": ("D1", "D2", "T1", "T2", "T3"), "S": ("PD", "T1")}
 
 
 class SoftZones:
@@ -22,10 +22,7 @@ class SoftZones:
 
     def __init__(self, methods: Sequence[Method]) -> None:
         self._rulebook = Rulebook(methods)
-        named = [
-            _OPEN_ZONES.get(zone, (zone,)) if zone in (*FAULTS, *_OPEN_ZONES) else FAULTS[1:]
-            for zone in self._rulebook.answers
-        ]
+        named = [_CLASSES.get(zone, FAULTS[1:]) for zone in self._rulebook.answers]
         classes = np.array([[fault in zone for fault in FAULTS] for zone in named], dtype=float)
         self._classes = classes / classes.sum(axis=1, keepdims=True)
         # Half of all 32 combinations of each gas reading high or low, balanced in every pair.
@@ -34,7 +31,7 @@ class SoftZones:
 
     def __call__(self, ppm: Floats) -> Floats:
         """(n, 5) gases to (n, 7) probabilities."""
-        readings = (ppm + OFFSET_PPM)[:, None] * self._errors
+        readings = ppm[:, None] * self._errors
         rules = self._rulebook.match(readings.reshape(-1, 5)).reshape(len(ppm), -1)
         probabilities: Floats = self._classes[rules].sum(axis=1) / rules.shape[1]
         return probabilities

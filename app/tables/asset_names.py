@@ -8,7 +8,7 @@ from itertools import chain
 from app.errors import InvalidInputError
 from app.tables.layout import Table, text_of
 from app.tables.options import option
-from app.tables.spreadsheet_text import unescape
+from app.tables.plain_text import unescape
 
 #: Starts the columns that only the fleet's own export has. Its ids are exact, not typed.
 DETAIL_PREFIX = "details."

@@ -15,9 +15,10 @@ from app.loading import load_diagnoser
 from app.settings import Settings
 from app.streams import batched
 from app.tables.arguments import read_path
+from app.tables.plain_text import printable
 from app.tables.reader import Reading
 from app.tables.results import Results, diagnose_rows
-from app.tables.terminal import printable, summary_lines, table_lines
+from app.tables.terminal import summary_lines, table_lines
 from app.tables.writers import csv_pieces, json_pieces, write_workbook
 
 BAD_ROWS = 1

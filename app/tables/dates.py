@@ -101,12 +101,12 @@ class DateReader:
     def __call__(self, cell: Cell, clock: Cell = None) -> datetime | None:
         try:
             moment = self._moment(cell)
+            if moment is None or clock is None or str(clock).strip().lower() in MISSING:
+                return moment
             if isinstance(clock, datetime | time):
                 clock = clock.strftime("%H:%M:%S")
             elif isinstance(clock, float | int) and 0 <= clock < 1:  # a fraction of a day
                 clock = timedelta(seconds=round(clock * 86400))
-            if moment is None or clock is None or str(clock).strip().lower() in MISSING:
-                return moment
             if not (found := _split(str(clock))[1]):
                 raise ValueError
             return _at(moment.replace(hour=0, minute=0, second=0, microsecond=0), found)
@@ -121,8 +121,10 @@ class DateReader:
             return datetime.combine(cell, time())
         text = str(cell).strip()
         if _ISO.match(text):
-            with contextlib.suppress(ValueError):
+            try:
                 return datetime.fromisoformat(text)
+            except ValueError:
+                pass  # It starts as ISO 8601 does, and may yet be read below.
         if text.lower() in MISSING:
             return None
         if len(text) > 80:

@@ -6,11 +6,13 @@ from app.errors import InvalidInputError, TooLargeError
 from app.gases import FAULT_GASES, GASES
 from app.tables.columns import count_gases, find_columns, gas_named, is_unit, mapped_columns
 from app.tables.options import MAX_COLUMNS, option
-from app.tables.sheets import HEADER_SEARCH_ROWS, Cell, Row, Sheet
+from app.tables.sheets import HEADER_SEARCH_ROWS, Cell, Row, Sheet, check_cells
 from app.tables.vocabulary import words
 
 #: Headers that differ from the one before them, in one sheet.
 MAX_TABLES = 200
+
+_STARTS_A_VALUE = frozenset("0123456789<")
 
 
 @dataclass
@@ -128,18 +130,23 @@ def _fill(table: Table, rows: list[Row], start: int, mapping: dict[str, str]) ->
     """Add rows to the table up to the next header, and return that header's position."""
     width = len(table.headers)
     gases = [index for name, index in table.columns.items() if name in GASES]
-    first = min(gases, default=0)
     for position in range(start, len(rows)):
         row = rows[position]
         if len(row) < width:
             if not row:
                 continue
+            check_cells(width * len(table.rows))
             row = [*row, *[None] * (width - len(row))]
-        cell = row[first]
-        if not (cell[:1].isdigit() if isinstance(cell, str) else cell is not None):
-            if not any(map(text_of, row)):
+        for index in gases:
+            cell = row[index]
+            if cell[:1] in _STARTS_A_VALUE if isinstance(cell, str) else cell is not None:
+                break
+        else:
+            texts = list(map(text_of, row))
+            if not any(texts):
                 continue
-            if header_score(row, mapping) >= min(2, len(gases) or 2):
+            # A remark may name one gas, but a row without values that names two is a header.
+            if texts == table.headers or header_score(row, mapping) > 1:
                 return position
         table.rows.append(row)
         table.numbers.append(position + 1)

@@ -1,5 +1,6 @@
 """What a user can tell the reader when a file does not say it."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -11,6 +12,8 @@ DecimalMark = Literal["point", "comma"]
 
 MAX_ROWS = 200_000
 MAX_COLUMNS = 512
+#: Rows times columns, blanks included: a short row costs as much as its header is wide.
+MAX_CELLS = 25_000_000
 MAX_UNPACKED_BYTES = 256 * 2**20
 
 
@@ -30,5 +33,5 @@ class ReadOptions:
 
 def option(name: str, value: str) -> str:
     """An option as the command and as the API spell it, for a message that both show."""
-    quoted = f'"{value}"' if name == "map" else value
+    quoted = shlex.quote(value)
     return f"--{name} {quoted} (in the API, {name}={value})"

@@ -14,8 +14,8 @@ from app.tables.dates import DateReader
 from app.tables.layout import Table, find_tables, header_score, text_of
 from app.tables.numbers import NumberReader
 from app.tables.options import ReadOptions, option
-from app.tables.sheets import Cell, Row, Sheet, read_sheets, too_many_rows
-from app.tables.spreadsheet_text import unescape
+from app.tables.plain_text import unescape
+from app.tables.sheets import Cell, Row, Sheet, check_cells, read_sheets, too_many_rows
 from app.tables.vocabulary import SUMMARY_WORDS, plain
 
 
@@ -75,8 +75,10 @@ def read_file(data: bytes, options: ReadOptions) -> Reading:
     tables = reading.tables
     if not tables:
         raise _no_gas_columns(sheets)
-    if sum(len(table.rows) for table in tables) > options.max_rows:
+    rows = sum(len(table.rows) for table in tables)
+    if rows > options.max_rows:
         raise too_many_rows(options.max_rows)
+    check_cells(rows * len({header for table in tables for header in table.headers}))
     used = {key for table in tables for key in mapped_columns(table.headers, mapping).values()}
     for key in mapping.keys() - used:
         raise InvalidInputError(f"The mapping names {key!r}, and the file has no such column.")

@@ -11,7 +11,7 @@ from typing import Any
 import chardet
 
 from app.errors import FaultgasError, InvalidInputError, TooLargeError
-from app.tables.options import MAX_COLUMNS, ReadOptions, option
+from app.tables.options import MAX_CELLS, MAX_COLUMNS, ReadOptions, option
 
 #: Text, or in a workbook also a number, a boolean, a date or None.
 Cell = Any
@@ -50,6 +50,11 @@ def read_sheets(data: bytes, options: ReadOptions, score: Callable[[Row], int]) 
 
 def too_many_rows(limit: int) -> TooLargeError:
     return TooLargeError(f"The file has more than {limit:,} rows. Split it.")
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise TooLargeError(f"The file spans more than {MAX_CELLS:,} cells. Split it.")
 
 
 def _read_text(data: bytes, options: ReadOptions, score: Callable[[Row], int]) -> Sheet:
@@ -101,11 +106,12 @@ def _read_workbook(data: bytes, options: ReadOptions) -> list[Sheet]:
                 limit = options.max_unpacked_bytes / 2**20
                 raise TooLargeError(f"The workbook unpacks to more than {limit:g} MiB. Split it.")
         sheets = []
-        formulas = []
-        filled = 0
+        formulas = set()
+        filled = spanned = 0
         for name, cells in _worksheets(data, results=False):
             rows: list[Row] = []
-            for number, row in enumerate(cells):
+            for row in cells:
+                check_cells(spanned := spanned + len(row) + 1)
                 if len(row) > MAX_COLUMNS and any(cell.value for cell in row[MAX_COLUMNS:]):
                     raise TooLargeError(f"Sheet {name!r} has more than {MAX_COLUMNS} columns.")
                 values = [cell.value for cell in row[:MAX_COLUMNS]]
@@ -113,13 +119,13 @@ def _read_workbook(data: bytes, options: ReadOptions) -> list[Sheet]:
                     values.pop()
                 rows.append(values or ())
                 filled += bool(values)
-                if filled > options.max_rows + HEADER_SEARCH_ROWS or number >= 2**20:
+                if filled > options.max_rows + HEADER_SEARCH_ROWS:
                     raise too_many_rows(options.max_rows)
                 if any(cell.data_type == "f" for cell in row[: len(values)]):
-                    formulas.append(name)
+                    formulas.add(name)
             sheets.append(Sheet(name, rows))
         if formulas:
-            _fill_in_results(data, [sheet for sheet in sheets if sheet.name in set(formulas)])
+            _fill_in_results(data, [sheet for sheet in sheets if sheet.name in formulas])
     except FaultgasError:
         raise
     except Exception as cause:  # A damaged workbook fails anywhere in the zip and XML libraries.

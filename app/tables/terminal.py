@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from app.errors import InvalidInputError
 from app.faults import PRIORITIES
 from app.samples import Sample
+from app.tables.plain_text import printable
 from app.tables.reader import Reading
 from app.tables.results import Results, summary
 
@@ -22,11 +23,6 @@ _HEADERS = (
     "Duval",
     "Notes",
 )
-
-
-def printable(text: str) -> str:
-    """Control characters in a user's text could drive the terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def _width(text: str) -> int:

@@ -10,10 +10,10 @@ from app.faults import FAULTS
 from app.responses import Diagnosis
 from app.streams import csv_rows, json_results
 from app.tables.layout import Table
+from app.tables.plain_text import escape
 from app.tables.reader import Reading
 from app.tables.results import Results, as_json, summary
 from app.tables.sheets import Cell, Row
-from app.tables.spreadsheet_text import escape
 
 _METHODS = ("duval_triangle_1", "duval_pentagon_1", "iec_ratios", "rogers")
 RESULT_COLUMNS = (

@@ -256,6 +256,10 @@ def test_a_second_table_is_read_by_its_own_header():
     assert fields(text) == [ARC] * 3
 
 
+def test_a_remark_that_names_a_gas_is_no_header():
+    assert fields("H2,Remark\n5,\n,H2 sensor offline\nH2,Remark\n7,") == [{"h2": 5}, {"h2": 7}]
+
+
 def test_a_blank_asset_is_not_filled_and_zeros_in_a_name_are_kept():
     reading = read("Transformer ID,Date,H2\n007,2024-01-01,5\n,2024-06-01,50")
     assert [entry.asset for entry in reading.entries] == ["007", None]
@@ -314,3 +318,5 @@ def test_limits():
         read(bomb.getvalue(), max_unpacked_bytes=2**20)
     with pytest.raises(TooLargeError, match="columns"):
         read(HEADER + ",x" * 600)
+    with pytest.raises(TooLargeError, match="cells"):
+        read(HEADER + ",x" * 500 + "\n1" * 60_000)

@@ -1,4 +1,4 @@
-"""Keeps text in a CSV from being run as a formula, and reads such text back."""
+"""Keeps users' text from being run, as a formula in a spreadsheet or as a terminal's commands."""
 
 import re
 
@@ -13,3 +13,8 @@ def escape(text: str) -> str:
 
 def unescape(text: str) -> str:
     return text[1:] if text[:1] == "'" and text[1:2] in _SPECIAL else text
+
+
+def printable(text: str) -> str:
+    """Control characters in a user's text could drive the terminal."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
