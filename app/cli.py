@@ -7,9 +7,6 @@ from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-# The matrices are small, so threads would only spin. This must be set before numpy is imported.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 from pydantic import ValidationError
 
 from app.collector import spare_the_collector

@@ -3,7 +3,6 @@
 import os
 import sys
 
-import app.cli  # noqa: F401  (It keeps numpy to one thread, as in the service.)
 from benchmarks import files, fleet, service
 from benchmarks.harness import CACHE, CLIENT_CORE
 

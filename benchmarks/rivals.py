@@ -51,7 +51,7 @@ def mlserver(batch: int, wait: float) -> Iterator[Server]:
         Path(folder, "settings.json").write_text(json.dumps(server))
         Path(folder, "model-settings.json").write_text(json.dumps(model))
         command: Command = [CACHE / "mlserver/bin/mlserver", "start", folder]
-        with serving(command, port, "/v2/models/dga/ready", OPENBLAS_NUM_THREADS="1") as running:
+        with serving(command, port, "/v2/models/dga/ready") as running:
             yield running
 
 

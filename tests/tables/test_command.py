@@ -1,12 +1,13 @@
 import csv
 import io
 import json
+import subprocess
 
 import openpyxl
 import pytest
 
 from app.cli import main
-from tests.support import QUIET
+from tests.support import BIN, QUIET
 
 FILE = """Transformer;Date;H2;CH4;C2H6;C2H4;C2H2;Fault;Remark
 T1;14/09/2024;12;6;4;3;4,5;?;=HYPERLINK("x")
@@ -91,3 +92,11 @@ def test_an_unreadable_file_exits_with_2_and_destroys_nothing(run, tmp_path):
     assert run(FILE, "-o", tmp_path / "in.csv")[0] == 2
     assert (tmp_path / "in.csv").read_text() == FILE
     assert main(["diagnose", str(tmp_path / "absent.csv")]) == 2
+
+
+def test_onnx_runtimes_telemetry_is_off(tmp_path):
+    # Were it on, it would leave a device id in the home folder.
+    ran = subprocess.run(
+        [BIN / "faultgas", "diagnose", "-"], input=FILE.encode(), env={"HOME": str(tmp_path)}
+    )
+    assert (ran.returncode, list(tmp_path.iterdir())) == (0, [])
