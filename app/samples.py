@@ -1,20 +1,18 @@
 """A validated sample, and the one function that makes it from JSON, a file row or a stored row."""
 
 import contextlib
-import difflib
 import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
 from app.errors import FieldError, InvalidInputError
+from app.gas_keys import GAS_KEYS, resembled_gas, squeeze
 from app.gases import (
-    ENGLISH_NAMES,
     FAULT_GASES,
     GASES,
     KEY_GASES,
@@ -109,7 +107,7 @@ def parse_sample(fields: object, max_history: int = MAX_HISTORY) -> Sample:
     unknown: list[str] = []
     history = None
     for key, value in fields.items():
-        name = key if key in _CANONICAL else _field_name(key)
+        name = key if key in _CANONICAL else _SPELLINGS.get(squeeze(key[:80]))
         if name is None:
             unknown.append(key)
             continue
@@ -133,7 +131,7 @@ def parse_sample(fields: object, max_history: int = MAX_HISTORY) -> Sample:
         except ValueError as cause:
             errors.append(_error(key, f"{name} {cause}"))
     for key in unknown:
-        if (gas := _resembled_gas(key[:40])) and gas not in given:
+        if (gas := resembled_gas(key[:40])) and gas not in given:
             errors.append(_error(key, f"{key[:40]!r} is unknown and {gas} is absent; use {gas!r}"))
         else:
             _warn(sample, "unknown_key", f"The key {key[:40]!r} is unknown and was ignored.")
@@ -269,32 +267,7 @@ def _error(key: str, detail: str) -> FieldError:
     return FieldError(pointer=_pointer(key), detail=detail)
 
 
-def _squeeze(key: str) -> str:
-    return _PUNCTUATION.sub("", key.lower().translate(_SUBSCRIPTS))
-
-
-def _field_name(key: str) -> str | None:
-    return _FIELD_NAMES.get(_squeeze(key)) if len(key) <= 40 else None
-
-
-@lru_cache(maxsize=1024)
-def _resembled_gas(key: str) -> str | None:
-    """The one of the five gases that an unknown key was probably meant to be."""
-    for word in (_squeeze(key), *_PUNCTUATION.split(key.lower())):
-        word = word.removesuffix("ppm")
-        if word in _OTHER_SUBSTANCES:
-            return None
-        for match in difflib.get_close_matches(word, _KEY_GAS_NAMES, n=1, cutoff=0.74):
-            return _KEY_GAS_NAMES[match]
-        for gas in KEY_GASES:
-            if sorted(word) == sorted(gas):
-                return gas
-    return None
-
-
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_PUNCTUATION = re.compile(r"[\s_\-.:()\[\]]+")
-_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _SYNONYMS = {
     "mineral_oil": "mineral",
     "main": "main_tank",
@@ -312,17 +285,4 @@ _DETAILS: dict[str, Callable[[object], Any]] = {
     "source": _read_source,
 }
 _CANONICAL = frozenset((*GASES, *_DETAILS, "history"))
-_GAS_NAMES = {
-    **{gas: gas for gas in GASES},
-    **{_squeeze(name): gas for gas, name in ENGLISH_NAMES.items()},
-    "ethene": "c2h4",
-    "ethyne": "c2h2",
-}
-_KEY_GAS_NAMES = {name: gas for name, gas in _GAS_NAMES.items() if gas in KEY_GASES}
-#: Reported beside the gases and spelt much like one of them.
-_OTHER_SUBSTANCES = {"h2o", "h2s", "c3h4", "c3h6", "c3h8", "methanol", "ethanol"}
-# The suffix makes the names of IEC 61850's logical node SIML, such as H2ppm.
-_FIELD_NAMES = {
-    **{_squeeze(name): name for name in _CANONICAL},
-    **{name + suffix: gas for name, gas in _GAS_NAMES.items() for suffix in ("", "ppm")},
-}
+_SPELLINGS = {squeeze(name): name for name in _CANONICAL} | GAS_KEYS

@@ -133,7 +133,7 @@ def test_clean_oil_is_a_valid_sample(diagnose, sample):
         (gases(1800, 90, 14, 1, 0), "PD"),
         (gases(150, 18, 3, 16, 110), "D1"),
         (gases(900, 310, 40, 520, 640), "D2"),
-        (gases(40, 130, 160, 14, 0), "T1"),
+        (gases(50, 200, 80, 20, 0), "T1"),
         (gases(70, 420, 130, 300, 0), "T2"),
         (HOT, "T3"),
     ],
@@ -142,6 +142,10 @@ def test_textbook_patterns(diagnose, sample, fault):
     found = diagnose(sample)
     assert (found["fault"], found["uncertainty"] < 0.25) == (fault, True)
     assert all(found["branches"][name]["weight"] > 0.15 for name in ("lstm", "cnn", "dbn"))
+
+
+def test_where_the_training_labels_disagree_both_classes_are_candidates(diagnose):
+    assert set(diagnose(gases(40, 130, 160, 14, 0))["candidates"]) == {"T1", "T2"}
 
 
 @pytest.mark.parametrize("gas", ["c2h6", "ch4", "c2h4", "c2h2"])

@@ -48,12 +48,14 @@ async def model(request: Request) -> Response:
     )
 
 
+@router.head("/health/live", include_in_schema=False)
 @router.get("/health/live", response_model=Health)
 async def live() -> Response:
     """The process is answering."""
     return JsonResponse(Health(status="ok"))
 
 
+@router.head("/health/ready", include_in_schema=False)
 @router.get("/health/ready", response_model=Health)
 async def ready(request: Request) -> Response:
     """The models are loaded and give their recorded answer. The database is not needed."""

@@ -2,10 +2,11 @@
 
 import argparse
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import get_args
 
-from app.errors import InvalidInputError
+from app.errors import InvalidInputError, TooLargeError
 from app.samples import Source
 from app.settings import Settings
 from app.tables.options import DateOrder, DecimalMark, ReadOptions
@@ -25,9 +26,12 @@ def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
 def read_path(path: Path, arguments: argparse.Namespace, settings: Settings) -> Reading:
     """Read a file, or standard input for `-`."""
     try:
-        data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+            data = file.read(settings.max_unpacked_bytes + 1)
     except OSError as cause:
         raise InvalidInputError(f"Cannot read {path}: {cause.strerror}.") from cause
+    if len(data) > settings.max_unpacked_bytes:
+        raise TooLargeError(f"{path} is over {settings.max_unpacked_bytes:,} bytes. Split it.")
     options = ReadOptions(
         arguments.asset,
         arguments.source,

@@ -1,11 +1,12 @@
 """Works out from a table's headers which column holds what."""
 
-import difflib
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import dropwhile
 
 from app.errors import InvalidInputError
+from app.gas_keys import misspelt_gas
 from app.gases import FAULT_GASES, GASES, KEY_GASES
 from app.tables.options import option
 from app.tables.vocabulary import (
@@ -32,19 +33,9 @@ _PER_TIME = re.compile(
     r"/ ?(?:\d+ ?)?(?:[dhyaj]|day|dia|jour|tag|hr"
     r"|week|month|mo|yr|year|ano|an|jahr|天|日|月|年)(?![a-z0-9])"
 )
-_NOT_MISSPELT = {
-    "methanol",
-    "metanol",
-    "ethanol",
-    "etanol",
-    "method",
-    "metodo",
-    "methode",
-    "h2o",
-    "h2s",
-}
-_NOT_MISSPELT |= {"c3h4", "c3h6", "c3h8", "acetyl", "methyl", "ethyl", "metal", "ano", "than"}
-_KEY_GAS_NAMES = [name for name, gas in GAS_NAMES.items() if gas in KEY_GASES]
+#: Ordinary words that come close to the name of a gas in one of the languages.
+_NOT_MISSPELT = {"metanol", "etanol", "metodo", "methode", "acetyl", "methyl", "ethyl", "metal"}
+_NOT_MISSPELT |= {"ano", "than", "mean", "ethernet"}
 
 
 @lru_cache(maxsize=4096)
@@ -55,10 +46,12 @@ def gas_named(header: str) -> str | None:
     found = words(header)
     gases = {GAS_NAMES[word] for word in found if word in GAS_NAMES}
     text = plain(header)
-    # A slash makes a ratio or a rate, unless it is in a unit or between two names of one gas.
+    # A slash after the gas makes a ratio or a rate, unless a unit or another name for it follows.
+    # Before the gas it is a path, as in a historian's tag.
     sides = [words(side) for side in _OTHER_UNIT.sub("", _PPM.sub("", text)).split("/")]
-    divided = len(sides) > 1 and not all(
-        not side or any(word in GAS_NAMES for word in side) for side in sides
+    from_gas = dropwhile(GAS_NAMES.keys().isdisjoint, sides)
+    divided = any(
+        GAS_NAMES.keys().isdisjoint(side) and side not in ([], ["value"]) for side in from_gas
     )
     if "parts per million" in text:
         found.remove("per")
@@ -150,7 +143,8 @@ def find_columns(headers: Sequence[str], mapping: dict[str, str]) -> dict[str, i
     if "sampled_at" in columns and "time" not in columns:
         clock = FIELD_WORDS["sampled_at"][2]
         for index, header in free.items():
-            if _rank(header, "sampled_at") and clock & set(words(header)):
+            found = set(words(header))
+            if _rank(header, "sampled_at") and found & clock and not found & LATER_DATES:
                 columns.setdefault("time", index)
     return columns
 
@@ -170,15 +164,13 @@ def _rank(header: str, field: str) -> tuple[bool | int, ...] | None:
 
 def _refuse_misspelling(free: dict[int, str], missing: Sequence[str]) -> None:
     """A header that looks like one of the absent key gases was probably meant to be that gas."""
-    names = [name for name in _KEY_GAS_NAMES if GAS_NAMES[name] in missing]
+    names = {name: gas for name, gas in GAS_NAMES.items() if gas in missing}
     for header in free.values() if names else ():
         found = words(header[:120])
         if NOT_A_CONCENTRATION & set(found) or any(word in GAS_NAMES for word in found):
             continue
         for word in {*found, "".join(found)} - _NOT_MISSPELT:
-            jumbled = [name for name in names if sorted(name) == sorted(word)]
-            for name in jumbled or difflib.get_close_matches(word, names, n=1, cutoff=0.74):
-                gas = GAS_NAMES[name]
+            if gas := misspelt_gas(word, names):
                 raise InvalidInputError(
                     f"There is no column for {gas}, and {header!r} looks like a misspelling of it. "
                     f"If it is, use {option('map', f'{header}={gas}')}; if not, "

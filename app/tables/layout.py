@@ -1,5 +1,6 @@
 """Finds the tables in a sheet: past its title rows, and anew at every further header."""
 
+import re
 from dataclasses import dataclass, field
 
 from app.errors import InvalidInputError, TooLargeError
@@ -12,6 +13,7 @@ from app.tables.vocabulary import words
 #: Headers that differ from the one before them, in one sheet.
 MAX_TABLES = 200
 
+_YEAR_OR_COUNT = re.compile(r"\d{1,4}(?:[.,]\d+)?")
 _STARTS_A_VALUE = frozenset("0123456789<")
 
 
@@ -172,6 +174,10 @@ def _settle_by_content(table: Table, mapping: dict[str, str]) -> None:
         kinds = {value.lower() for value in values(columns["source"])}
         if not kinds & {"lab", "laboratory", "monitor", "online"}:
             del columns["source"]
+    if "sampled_at" in columns and "sampled_at" not in asked:
+        cells = filter(None, map(text_of, table.cells("sampled_at")))
+        if all(map(_YEAR_OR_COUNT.fullmatch, cells)) and any(table.cells("sampled_at")):
+            del columns["sampled_at"]
     if "site" in columns and "site" not in asked:
         site = columns.pop("site")
         if "asset" in columns and "sampled_at" in columns:

@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -27,6 +28,7 @@ _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "gb18030"),
 ]
+_FILLED_ROW_ENDS = (b"</v></c></row>", b"</is></c></row>")
 _DELIMITERS = ",;\t|"
 
 
@@ -100,11 +102,7 @@ def _row_allowance(options: ReadOptions) -> int:
 
 def _read_workbook(data: bytes, options: ReadOptions) -> list[Sheet]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            # zipfile never unpacks more of a member than its stated size.
-            if sum(entry.file_size for entry in archive.infolist()) > options.max_unpacked_bytes:
-                limit = options.max_unpacked_bytes / 2**20
-                raise TooLargeError(f"The workbook unpacks to more than {limit:g} MiB. Split it.")
+        _check_size(data, options)
         sheets = []
         formulas = set()
         filled = spanned = 0
@@ -131,6 +129,22 @@ def _read_workbook(data: bytes, options: ReadOptions) -> list[Sheet]:
     except Exception as cause:  # A damaged workbook fails anywhere in the zip and XML libraries.
         raise InvalidInputError(f"The file is not a readable XLSX workbook: {cause}") from cause
     return sheets
+
+
+def _check_size(data: bytes, options: ReadOptions) -> None:
+    """Refuse what is plainly too large before parsing it, which is a hundred times slower."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        # zipfile never unpacks more of a member than its stated size.
+        if sum(entry.file_size for entry in archive.infolist()) > options.max_unpacked_bytes:
+            limit = options.max_unpacked_bytes / 2**20
+            raise TooLargeError(f"The workbook unpacks to more than {limit:g} MiB. Split it.")
+        for entry in archive.infolist():
+            with archive.open(entry) as member:
+                pieces = iter(partial(member.read, 2**20), b"")
+                # A row that ends in a value is not empty, so this never counts too many.
+                rows = sum(piece.count(end) for piece in pieces for end in _FILLED_ROW_ENDS)
+            if rows > options.max_rows + HEADER_SEARCH_ROWS:
+                raise too_many_rows(options.max_rows)
 
 
 def _fill_in_results(data: bytes, sheets: Sequence[Sheet]) -> None:

@@ -56,9 +56,9 @@ FIELD_WORDS = {
     "asset": (
         _set("asset activo ativo actif betriebsmittel 资产"),
         _set(
-            "transformer transformador transformateur transformator trafo xfmr 变压器 變壓器 主变"
+            "transformer transformador transformateur transformator trafo xfmr tx 变压器 變壓器 主变"
         ),
-        _set("equipment equipo equipamento equipement apparatus appareil gerat 设备 設備"),
+        _set("equipment equip equipo equipamento equipement apparatus appareil gerat 设备 設備"),
         _set("serial serie seriennummer sn 出厂编号"),
         _set("unit unidad unidade unite tag device anlage"),
     ),
@@ -69,7 +69,9 @@ FIELD_WORDS = {
             "colheita prelevement echantillonnage probenahme probenahmedatum probennahme "
             "probendatum entnahme entnahmedatum 取样 采样 取樣"
         ),
-        _set("date datetime timestamp stamp fecha data datum zeitstempel horodatage 日期 时间戳"),
+        _set(
+            "date datetime sampledate timestamp stamp fecha data datum zeitstempel horodatage 日期 时间戳"
+        ),
         _set("time hora heure zeit uhrzeit zeitpunkt 时间 時間"),
     ),
     "id": (_set("id case caso cas sample muestra amostra echantillon probe 序号 组号 编号 样品"),),
@@ -93,7 +95,7 @@ FIELD_FILLERS = {
     "site": _set(f"{_NAMING} {_JOINING} 名称"),
     "sampled_at": _set(
         f"{_JOINING} at on and y e et und sample oil muestra amostra echantillon probe reading "
-        "measurement lectura medicion mesure messung record utc gmt local iso "
+        "measurement lectura medicion mesure messung record dga utc gmt local iso "
         "dd mm yy yyyy aa aaaa jj tt jjjj hh ss"
     ),
     "id": _set(f"{_NAMING} {_JOINING}"),

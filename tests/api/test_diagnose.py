@@ -133,6 +133,12 @@ def test_the_model_and_the_probes(client):
     assert [client.get(f"/health/{probe}").status_code for probe in ("live", "ready")] == [200, 200]
 
 
+def test_load_balancers_may_probe_with_head(client):
+    assert (
+        client.head("/health/ready").status_code == client.head("/health/live").status_code == 200
+    )
+
+
 def test_readiness_fails_when_the_model_stops_giving_its_answer(client, monkeypatch):
     monkeypatch.setattr("app.model.Model.verdicts", lambda self, ppm, *_: [NO_VERDICT] * len(ppm))
     assert_problem(client.get("/health/ready"), 503, "manifest")

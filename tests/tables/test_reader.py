@@ -43,6 +43,7 @@ def workbook(**sheets):
         "TANK: Hydrogen (ppm),TANK: Methane (ppm),TANK: Ethane (ppm),Ethylene [ppm],Acetylene_ppm",
         "H₂ (µL/L),CH₄ (μl/l),C₂H₆/(μL·L-1),C₂H₄/ppm,C₂H₂ ppm (v/v)",
         "H2ppm,SIML1.CH4ppm.mag.f,EthanePPM,Ethylene / C2H4,Ｃ２Ｈ２",
+        "TX1/DGA/H2,TX1/DGA/CH4/Value,Tank/Ethane,C2H4,C2H2",
         "Hidrógeno,Metano,Etano,Etileno,Acetileno",
         "Hidrogênio,Metano,Etano,Eteno,Etino",
         "Hydrogène,Méthane,Éthane,Éthylène,Acétylène",
@@ -75,6 +76,8 @@ def test_headers(header):
             "Year",
             "Date of manufacture",
             "Transformer rating",
+            "Date",
+            "Time",
             "Methanol",
             "CO2/CO",
             "Hydrogen sulfide",
@@ -183,7 +186,7 @@ def test_day_or_month_first_is_settled_from_the_whole_file():
 
 
 def test_the_sample_date_wins_and_takes_its_time_column():
-    text = "Report date,Install date,Sample date,Time,H2\n2024-04-01,1998-01-01,2024-03-14,9:30,5"
+    text = "Report time,Install date,Sample date,Time,H2\n2024-04-01 16:00,1998-01-01,2024-03-14,9:30,5"
     assert fields(text)[0]["sampled_at"] == "2024-03-14T09:30:00Z"
 
 
