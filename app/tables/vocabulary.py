@@ -70,7 +70,8 @@ FIELD_WORDS = {
             "probendatum entnahme entnahmedatum 取样 采样 取樣"
         ),
         _set(
-            "date datetime sampledate timestamp stamp fecha data datum zeitstempel horodatage 日期 时间戳"
+            "date datetime sampledate timestamp stamp fecha data datum zeitstempel horodatage "
+            "日期 时间戳"
         ),
         _set("time hora heure zeit uhrzeit zeitpunkt 时间 時間"),
     ),

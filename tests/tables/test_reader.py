@@ -186,7 +186,8 @@ def test_day_or_month_first_is_settled_from_the_whole_file():
 
 
 def test_the_sample_date_wins_and_takes_its_time_column():
-    text = "Report time,Install date,Sample date,Time,H2\n2024-04-01 16:00,1998-01-01,2024-03-14,9:30,5"
+    text = "Report time,Install date,Sample date,Time,H2\n"
+    text += "2024-04-01 16:00,1998-01-01,2024-03-14,9:30,5"
     assert fields(text)[0]["sampled_at"] == "2024-03-14T09:30:00Z"
 
 
