@@ -18,7 +18,7 @@ COVERAGE = 0.9
 #: Each network commits at least about half its mass when the branches are sure and agree.
 NETWORK_STRENGTH = 1.0
 #: How much the loss rewards uncertainty that rises with the chance of error.
-RANKING = 1.0
+RANKING = 0.75
 #: Keeps the parameters near 1 where the cases say little.
 SHRINKAGE = 1e-3
 

@@ -15,9 +15,9 @@ from training.recipe import Recipe, Schedule
 LESSONS = 30_000
 
 
-def with_noise(ppm: Floats, rng: np.random.Generator, gas: float, level: float = 0) -> Floats:
-    """Log-normal noise on each gas, and on the level of all five."""
-    return ppm * np.exp(rng.normal(0, gas, ppm.shape) + rng.normal(0, level, (len(ppm), 1)))
+def with_noise(ppm: Floats, rng: np.random.Generator, sigma: float) -> Floats:
+    """Log-normal noise on each gas."""
+    return ppm * rng.lognormal(0, sigma, ppm.shape)
 
 
 def set_loss(logits: Tensor, labels: Tensor, label_noise: float) -> Tensor:
@@ -46,7 +46,7 @@ def train(
     lessons, answers = cases.ppm, labels
     if teacher and taught:
         parents = cases.ppm[rng.integers(len(cases), size=LESSONS)]
-        lessons = with_noise(parents, rng, recipe.distilled_noise, recipe.level_noise)
+        lessons = with_noise(parents, rng, recipe.distilled_noise)
         answers = torch.from_numpy(teacher(lessons)).float()
 
     parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
@@ -60,8 +60,7 @@ def train(
     network.train()
     for rows in batches:
         picked = rng.integers(len(lessons), size=taught)
-        measured = with_noise(cases.ppm[rows], rng, recipe.gas_noise, recipe.level_noise)
-        logits = network(inputs(np.concatenate([measured, lessons[picked]])))
+        logits = network(inputs(np.concatenate([cases.ppm[rows], lessons[picked]])))
         loss = set_loss(logits[:real], labels[rows], recipe.label_noise).sum()
         loss -= (answers[picked] * logits[real:].log_softmax(dim=1)).sum()
         optimiser.zero_grad()

@@ -36,9 +36,6 @@ class Recipe:
     by_source: bool = True
 
     adasyn: bool = False
-    #: Log-normal sigmas of the noise on each gas, and on all five together.
-    gas_noise: float = 0.08
-    level_noise: float = 0.5
     #: The share of labels that the loss takes to be wrong.
     label_noise: float = 0.2
     #: Share a D1|D2 label between its classes by Duval's triangle.
@@ -51,6 +48,7 @@ class Recipe:
     leaf_cases: int = 4
     #: The share of each batch that is made-up cases, labelled by the trees.
     distilled: float = 0.7
+    #: The log-normal sigma by which their gases differ from a real case's.
     distilled_noise: float = 0.4
 
     lstm_units: int = 32
@@ -89,8 +87,6 @@ PRESETS = {
     "paper": Recipe(
         by_source=False,
         adasyn=True,
-        gas_noise=0,
-        level_noise=0,
         label_noise=0,
         trees=0,
         distilled=0,

@@ -56,7 +56,8 @@ FIELD_WORDS = {
     "asset": (
         _set("asset activo ativo actif betriebsmittel 资产"),
         _set(
-            "transformer transformador transformateur transformator trafo xfmr tx 变压器 變壓器 主变"
+            "transformer transformador transformateur transformator trafo xfmr tx "
+            "变压器 變壓器 主变"
         ),
         _set("equipment equip equipo equipamento equipement apparatus appareil gerat 设备 設備"),
         _set("serial serie seriennummer sn 出厂编号"),
