@@ -72,4 +72,3 @@ def test_the_condition_of_a_noisy_monitor_is_steady_and_still_alarms(diagnoser, 
     assert seen["2013-04-16T04:00:00Z"][1] != "urgent"
     week = [found for time, found in seen.items() if "2013-04-16T23" < time < "2013-04-24"]
     assert {priority for _, priority in week} == {"urgent"}
-    print(*(sum(a[f] != b[f] for a, b in pairwise(seen.values())) for f in (0, 1)), "changes")
