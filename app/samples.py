@@ -244,6 +244,8 @@ def _set_history(sample: Sample, entries: object, key: str, limit: int) -> list[
             ]
         if past.sampled_at == sample.sampled_at:
             _warn(past, "history_ignored", "It has the sample's own time and was left out.")
+        elif past.source and sample.source and past.source != sample.source:
+            _warn(past, "history_ignored", "Laboratory and monitor values are not compared.")
         else:
             earlier.append(past)
         for warning in past.warnings:

@@ -153,15 +153,7 @@ def _fit_rates(latest: Floats, points: Floats, years: Floats) -> tuple[Floats, F
 
 
 def with_own_histories(samples: Sequence[Sample]) -> Timeline:
-    """A timeline whose first rows are `samples`, each in a series with its `history`.
-
-    Laboratory and monitor values are never fitted together.
-    """
-    everything = list(samples)
-    series = list(range(len(samples)))
-    for row, sample in enumerate(samples):
-        sources = (None, sample.source) if sample.source else _SOURCES
-        earlier = [past for past in sample.history if past.source in sources]
-        everything += earlier
-        series += [row] * len(earlier)
-    return Timeline(everything, series)
+    """A timeline whose first rows are `samples`, each in a series with its `history`."""
+    earlier = [(past, row) for row, sample in enumerate(samples) for past in sample.history]
+    series = [*range(len(samples)), *(row for _, row in earlier)]
+    return Timeline([*samples, *(past for past, _ in earlier)], series)

@@ -239,3 +239,7 @@ def test_a_slow_climb_of_acetylene_on_a_monitor_is_urgent(diagnose):
 )
 def test_zeros_other_sources_and_other_compartments_are_not_history(diagnose, other):
     assert diagnose(after({"c2h4": 45}, other, c2h4=45, source="lab"))["status"]["level"] == 1
+
+
+def test_history_from_the_other_source_is_left_out_with_a_warning(diagnose):
+    assert codes(diagnose(after({"source": "lab"}, source="monitor"))) == ["history_ignored"]

@@ -82,11 +82,7 @@ def _dispatch(arguments: argparse.Namespace) -> int:
             f"Training needs {', '.join(missing)}. Install the train extra: in a checkout, "
             "pip install '.[train]'; with a wheel, pip install 'FILE.whl[train]'."
         )
-    import torch
-
     from training import commands
 
-    # The networks are so small that a second thread only slows them, and changes their sums.
-    torch.set_num_threads(1)
     getattr(commands, arguments.command)(arguments, Settings())
     return 0

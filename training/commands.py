@@ -2,10 +2,12 @@
 
 import argparse
 import json
+import os
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+import torch
 from pydantic import TypeAdapter, ValidationError
 
 from app.errors import InvalidInputError
@@ -98,6 +100,8 @@ def _recipe(base: dict[str, Any], arguments: argparse.Namespace) -> Recipe:
             target[name] = value
     try:
         recipe = TypeAdapter(Recipe).validate_python(base)
-        return recipe if arguments.epochs is None else recipe.with_epochs(arguments.epochs)
     except ValidationError as error:
         raise InvalidInputError.from_pydantic(error.errors()) from None
+    # With small images, further threads gain little and would make the model depend on their count.
+    torch.set_num_threads(1 if recipe.imaging.size <= 64 else os.cpu_count() or 1)
+    return recipe if arguments.epochs is None else recipe.with_epochs(arguments.epochs)

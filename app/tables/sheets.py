@@ -66,6 +66,7 @@ def _read_text(data: bytes, options: ReadOptions, score: Callable[[Row], int]) -
     )
     try:
         text = data.decode(encoding or "utf-8").removeprefix("\ufeff")
+        text.encode()  # A few encodings can spell lone surrogates, which are not text.
     except (ValueError, LookupError) as cause:
         raise InvalidInputError(
             f"The file is neither an XLSX workbook nor text in {encoding or 'a known encoding'}. "

@@ -226,6 +226,7 @@ def test_a_file_of_unknown_headers_can_be_mapped():
         (f"{HEADER}\n{ROW}", {"map": ["Gas=co"]}, "no such column"),
         (f"{HEADER}\n{ROW}", {"map": ["Gas=helium"]}, "COLUMN=FIELD"),
         (f"{HEADER}\n{ROW}", {"encoding": "klingon"}, "klingon"),
+        ("Asset,H2\n\\ud800,5", {"encoding": "unicode_escape"}, "nor text"),
         (f"Asset,{HEADER}\nT1,{ROW}", {"asset": "T2"}, "names the assets"),
         ("Gas,Value\nH2,5\nCH4,6\nC2H2,7", {}, "down a column"),
     ],
