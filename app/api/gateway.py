@@ -64,15 +64,17 @@ class Gateway:
 
         chunks: list[bytes] = []
         quiet = scope["path"] in _QUIET
-        self._requests_left -= 1
+        admitted = False
         try:
             self._access.check(scope, headers)
-            if self._requests_left < 0 and not quiet:
-                raise UnavailableError(_OVERLOADED)
             if scope["method"] in ("POST", "PUT"):
                 await self._read_body(receive, headers, chunks)
             scope["body"] = b"".join(chunks)
             chunks[:] = [scope["body"]]
+            # Only a whole request takes a place, so connections that died part-way use none up.
+            if self._requests_left <= 0 and not quiet:
+                raise UnavailableError(_OVERLOADED)
+            self._requests_left, admitted = self._requests_left - 1, True
             await self._app(scope, receive, respond)
         except ClientDisconnect:
             status = 499
@@ -86,7 +88,7 @@ class Gateway:
                 detail = f"The service failed. Its log has the cause, under {name.decode()}."
                 await problem_response(500, detail)(scope, receive, respond)
         finally:
-            self._requests_left += 1
+            self._requests_left += admitted
             self._bytes_left += sum(map(len, chunks))
             self._record(scope, status, perf_counter() - began, quiet)
 
@@ -96,7 +98,7 @@ class Gateway:
         size, more = 0, True
         declared = int(headers.get(b"content-length", 0))
         while more and max(size, declared) <= self._max_body:
-            if 0 < declared <= SMALL_BODY:  # A timer would be a fiftieth of such a request's time.
+            if 0 < declared <= SMALL_BODY:  # It holds next to nothing, so it is spared a timer.
                 message = await receive()
             else:
                 message = await _unless_stalled(receive)

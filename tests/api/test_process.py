@@ -79,6 +79,17 @@ def test_an_oversized_body_is_refused_before_it_is_sent(tmp_path):
         assert_problem(client.post("/v1/diagnose/file", content=iter([bytes(2**20)] * 33)), 413)
 
 
+def test_a_request_whose_body_never_comes_shuts_no_other_out(tmp_path):
+    with (
+        running_service(tmp_path, max_requests=1) as client,
+        socket.create_connection(("127.0.0.1", client.base_url.port), 30) as line,
+    ):
+        line.sendall(
+            b"POST /v1/diagnose HTTP/1.1\r\nHost: localhost\r\nContent-Length: 50\r\n\r\n{"
+        )
+        assert [client.post("/v1/diagnose", json=ARC).status_code for _ in range(3)] == [200] * 3
+
+
 def test_metrics_add_up_over_workers_and_name_no_asset(tmp_path):
     with running_service(tmp_path, "--workers", "2") as client:
         wait_for(lambda: client.log.read_text().count("Application startup complete") == 2)
