@@ -27,6 +27,11 @@ class InvalidInputError(FaultgasError):
         self.errors = errors or [FieldError(pointer="", detail=message)]
 
     @classmethod
+    def at(cls, field: str, detail: str) -> Self:
+        """An error in one top-level field."""
+        return cls(detail, [FieldError(pointer=f"/{field}", detail=detail)])
+
+    @classmethod
     def from_pydantic(cls, found: Iterable[Mapping[str, Any]]) -> Self:
         """Without the input that pydantic echoes, which may not be writable as JSON."""
         errors = []

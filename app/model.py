@@ -29,7 +29,7 @@ class Verdict(NamedTuple):
 
 
 def _by_class(figures: list[float], at: int) -> dict[Fault, float]:
-    # Spelt out, this is three times quicker than zip, and it runs six times for each sample.
+    # Spelt out rather than zipped, because it runs for every branch of every sample.
     normal, pd, d1, d2, t1, t2, t3 = figures[at : at + _CLASSES]
     return {"normal": normal, "PD": pd, "D1": d1, "D2": d2, "T1": t1, "T2": t2, "T3": t3}
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from typing_extensions import TypedDict
 
@@ -22,6 +22,7 @@ from app.gases import (
 )
 
 Source = Literal["lab", "monitor"]
+SOURCES: tuple[Source, ...] = get_args(Source)
 
 MAX_HISTORY = 1000
 MAX_KEYS = 100
@@ -65,6 +66,11 @@ class Sample:
     def in_scope(self) -> bool:
         """Whether the limits and the training data cover this fluid and compartment."""
         return self.fluid == "mineral" and self.compartment == "main_tank"
+
+    @property
+    def usable(self) -> bool:
+        """Whether it says anything about the oil in the main tank, and so can be history."""
+        return self.has_signal and self.in_scope
 
     def reported(self) -> dict[str, float | str]:
         """The gases as they were reported, without the missing ones."""
@@ -193,7 +199,7 @@ def read_word(value: object) -> str:
 
 def _read_source(value: object) -> str:
     source = read_word(value)
-    if source not in ("lab", "monitor"):
+    if source not in SOURCES:
         raise ValueError("must be 'lab' or 'monitor'")
     return source
 
@@ -233,7 +239,7 @@ def _set_history(sample: Sample, entries: object, key: str, limit: int) -> list[
             past = parse_sample(entry, max_history=0)
             if past.sampled_at is None or past.sampled_at > sample.sampled_at:
                 detail = "sampled_at is required, and must be earlier than the sample's"
-                raise InvalidInputError(detail, [_error("sampled_at", detail)])
+                raise InvalidInputError.at("sampled_at", detail)
         except InvalidInputError as wrong:
             return [
                 FieldError(

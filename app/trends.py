@@ -11,7 +11,7 @@ import numpy as np
 
 from app.arrays import Floats, Ints
 from app.gases import FAULT_GASES, GASES
-from app.samples import Sample, Source
+from app.samples import SOURCES, Sample, Source
 from app.standards.ieee import Trends, oxygen_excess
 
 YEAR = timedelta(days=365.25)
@@ -27,12 +27,12 @@ SMOOTHING_SPAN = timedelta(days=7)
 _YEAR, _MONTH = YEAR.total_seconds(), MONTH.total_seconds()
 _BACK = np.arange(1, EARLIER_POINTS + 1)
 _GASES = len(FAULT_GASES)
-_SOURCES: tuple[Source | None, ...] = (None, "lab", "monitor")
-_LAB, _MONITOR = 1, 2
+_SOURCES: tuple[Source | None, ...] = (None, *SOURCES)
+_LAB, _MONITOR = _SOURCES.index("lab"), _SOURCES.index("monitor")
 
 
 def median(values: Floats) -> Floats:
-    """Along axis 1, ignoring NaN; several times quicker than numpy's nanmedian."""
+    """Along axis 1, ignoring NaN. numpy's nanmedian warns where all values are NaN."""
     ordered = np.sort(values, axis=1)  # NaN sorts last
     count = (ordered == ordered).sum(axis=1, keepdims=True)
     lower = np.take_along_axis(ordered, np.maximum(count - 1, 0) // 2, axis=1)
@@ -43,8 +43,7 @@ def median(values: Floats) -> Floats:
 class Timeline:
     """Samples of any number of series, in which each one's history is its series' earlier ones.
 
-    A sample without a time or a series stands alone. So does one without signal or outside the
-    scope of the limits: it says nothing about the oil in the main tank.
+    A sample without a time or a series stands alone. So does one that is not `usable`.
     """
 
     def __init__(self, samples: Sequence[Sample], series: Sequence[Hashable]) -> None:
@@ -53,7 +52,7 @@ class Timeline:
         keys = np.array(
             [
                 complex(numbers.setdefault(name, len(numbers)), sample.sampled_at.timestamp())
-                if name is not None and sample.sampled_at and sample.has_signal and sample.in_scope
+                if name is not None and sample.sampled_at and sample.usable
                 else complex(-1 - row, 0)
                 for row, (sample, name) in enumerate(zip(samples, series, strict=True))
             ]

@@ -96,7 +96,8 @@ def _compare(
     sealed = answer_scores(ours(cases.ppm, **SEALED), cases)["faults_called_normal"]
     scores = {OURS: diagnosis_scores(diagnoses, cases) | _under_noise(ours, cases)}
     scores[OURS]["sealed_faults_called_normal"] = sealed
-    plots.confusion(ours(cases.ppm), cases.labels, Path(f"{stem}-confusion.png"))
+    answers = as_classes([diagnosis["fault"] for diagnosis in diagnoses])
+    plots.confusion(answers, cases.labels, Path(f"{stem}-confusion.png"))
     curve = reliability(probabilities_of(diagnoses), cases.labels)
     plots.reliability_curve(curve, Path(f"{stem}-reliability.png"))
     for name, peer in tqdm(peers.items(), desc=f"Peers on {stem.name}"):

@@ -11,7 +11,7 @@ from app.networks.store import Manifest, Probe, write_store
 from app.samples import parse_sample
 from training.cases import Cases
 from training.cnn import Tensors
-from training.data import check_trainable, describe
+from training.data import describe
 from training.recipe import Recipe
 from training.scores import diagnosis_scores, serve
 from training.validation import CrossValidation, train_many
@@ -21,10 +21,9 @@ PROBE = {"h2": 210.0, "ch4": 120.0, "c2h6": 40.0, "c2h4": 150.0, "c2h2": 35.0}
 
 
 def fit(cases: Cases, recipe: Recipe, imagenet: Tensors, folder: Path) -> Manifest:
-    check_trainable(cases)
-    folder.mkdir(
-        parents=True, exist_ok=True
-    )  # An unwritable folder should fail now, not at the end.
+    """For cases that passed `check_trainable`."""
+    # An unwritable folder should fail now, not at the end.
+    folder.mkdir(parents=True, exist_ok=True)
     validation = CrossValidation(cases, recipe, imagenet)
     scores = {
         protocol: diagnosis_scores(serve(validation.held_out(protocol), cases.ppm), cases)

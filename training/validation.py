@@ -55,7 +55,7 @@ class HeldOut:
 
 class CrossValidation:
     def __init__(self, cases: Cases, recipe: Recipe, imagenet: Tensors) -> None:
-        self.cases, self._recipe = cases, recipe
+        self.cases = cases
         self.groups = protocols(cases, recipe.by_source)
         splits = [(name, rows) for name, groups in self.groups.items() for rows in groups]
         trained = train_many([cases[~rows] for _, rows in splits], recipe, imagenet)

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from typing_extensions import TypedDict
 
 from app.api.bodies import JsonResponse, parse_json
-from app.api.diagnose import FileQuery, file_body
+from app.api.diagnose import FileQuery
 from app.api.openapi import DATED_SAMPLE_BODY, FILE_BODY, also, model_body
 from app.api.scheduling import JobResponse
 from app.api.service import service_of
@@ -19,7 +19,6 @@ from app.fleet.transfer import ImportReport, export_rows, import_rows
 from app.responses import Diagnosis
 from app.samples import Source, parse_sample
 from app.streams import csv_rows
-from app.tables.reader import read_file
 
 router = APIRouter(prefix="/v1", tags=["fleet"])
 
@@ -137,7 +136,7 @@ async def import_file(request: Request, query: Annotated[FileQuery, Query()]) ->
     service = service_of(request)
 
     def store() -> Response:
-        reading = read_file(file_body(request), query.options(service.settings))
+        reading = query.read(request)
         return JsonResponse(import_rows(service.fleet, reading, bool(query.asset)))
 
     return await service.fleet_jobs.run(store)

@@ -22,7 +22,7 @@ from app.samples import Sample, Source, parse_sample, read_id
 from app.settings import Settings
 from app.streams import batched, json_results
 from app.tables.options import DateOrder, DecimalMark, ReadOptions
-from app.tables.reader import read_file
+from app.tables.reader import Reading, read_file
 from app.tables.results import FileResponse, Results, diagnose_rows
 from app.tables.writers import csv_pieces, json_pieces
 
@@ -48,9 +48,14 @@ class FileQuery(BaseModel):
     decimal: DecimalMark | None = None
     encoding: str | None = None
 
-    def options(self, settings: Settings) -> ReadOptions:
-        limits = settings.model_dump(include={"max_rows", "max_unpacked_bytes"})
-        return ReadOptions(**self.model_dump(), **limits)
+    def read(self, request: Request) -> Reading:
+        """The file that is the request's body."""
+        if request.headers.get("content-type", "").lower().startswith("multipart/"):
+            raise InvalidInputError(
+                "Send the file's bytes as the body, not as a form: curl --data-binary @FILE."
+            )
+        limits = service_of(request).settings.model_dump(include={"max_rows", "max_unpacked_bytes"})
+        return read_file(request.scope["body"], ReadOptions(**self.model_dump(), **limits))
 
 
 @router.post("/diagnose", response_model=Diagnosis, openapi_extra=SAMPLE_BODY)
@@ -72,13 +77,14 @@ async def diagnose_batch(request: Request) -> Response:
     """Diagnose samples in order. A bad one gives `{"id", "error"}` and spoils no other."""
     service, body = service_of(request), request.scope["body"]
     settings = service.settings
-    if len(body) <= SMALL_BODY and len(items := _batch_items(body, settings)) <= SMALL_BATCH:
+    items = _batch_items(body, settings) if len(body) <= SMALL_BODY else None
+    if items is not None and len(items) <= SMALL_BATCH:
         parsed = [_parse_item(item, settings) for item in items]
         diagnoses = await service.diagnose_soon([s for s in parsed if isinstance(s, Sample)])
         return JsonResponse({"results": _in_order(parsed, diagnoses)})
 
     def results() -> Iterator[Diagnosis | Failure]:
-        for batch in batched(_batch_items(body, settings)):
+        for batch in batched(items or _batch_items(body, settings)):
             parsed = [_parse_item(item, settings) for item in batch]
             yield from _in_order(
                 parsed, service.diagnose([s for s in parsed if isinstance(s, Sample)])
@@ -91,8 +97,7 @@ def _batch_items(body: bytes, settings: Settings) -> list[Any]:
     content = parse_json(body)
     items = content.get("samples") if isinstance(content, dict) else None
     if not isinstance(items, list):
-        detail = 'The body must be {"samples": [...]}.'
-        raise InvalidInputError(detail, [FieldError(pointer="/samples", detail=detail)])
+        raise InvalidInputError.at("samples", 'The body must be {"samples": [...]}.')
     if len(items) > settings.max_batch:
         raise TooLargeError(f"A batch may hold at most {settings.max_batch:,} samples.")
     return items
@@ -129,20 +134,11 @@ async def diagnose_file(request: Request, query: Annotated[FileQuery, Query()]) 
     as_csv = request.headers.get("accept", "").lower().startswith("text/csv")
 
     def pieces() -> Iterator[bytes]:
-        reading = read_file(file_body(request), query.options(service.settings))
+        reading = query.read(request)
         results = _counted(diagnose_rows(reading, service.diagnoser, not as_csv), service)
         yield from (csv_pieces if as_csv else json_pieces)(reading, results)
 
     return JobResponse(service.jobs, pieces(), "text/csv" if as_csv else "application/json")
-
-
-def file_body(request: Request) -> bytes:
-    if request.headers.get("content-type", "").lower().startswith("multipart/"):
-        raise InvalidInputError(
-            "Send the file's bytes as the body, not as a form: curl --data-binary @FILE."
-        )
-    body: bytes = request.scope["body"]
-    return body
 
 
 def _counted(results: Results, service: Service) -> Results:

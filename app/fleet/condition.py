@@ -20,10 +20,10 @@ from app.diagnosis import Diagnoser
 from app.faults import Fault
 from app.fleet.assets import URGENCY, Asset
 from app.fleet.history import History, ticks_of
-from app.fleet.schema import EARLIEST, LATEST, from_ticks, to_ticks
+from app.fleet.schema import EARLIEST, from_ticks, to_ticks
 from app.gases import GASES
 from app.responses import Diagnosis
-from app.samples import Sample, Source, write_time
+from app.samples import SOURCES, Sample, Source, write_time
 from app.trends import median
 
 MEDIAN_OF = 3
@@ -32,8 +32,6 @@ HOLD = to_ticks(timedelta(days=7))
 LONGEST_GAP = to_ticks(timedelta(days=1))
 #: The verdicts of one rank that vote on the fault.
 VOTERS = 48
-
-SOURCES: tuple[Source, ...] = ("lab", "monitor")
 
 
 class Condition(Diagnosis):
@@ -150,7 +148,7 @@ def _times_that_count(history: History) -> list[int]:
     """In order, the times of the latest samples, as far back as a verdict could still be held."""
     times: list[int] = []
     age = 0
-    for at in history.times_backwards(LATEST):
+    for at in history.times_backwards():
         if times and (history.source == "lab" or age >= HOLD):
             break
         age += min(times[-1] - at, LONGEST_GAP) if times else 0

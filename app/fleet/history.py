@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from app.diagnosis import Diagnoser
 from app.fleet.assets import Asset
-from app.fleet.schema import EARLIEST, from_ticks, samples, to_ticks
+from app.fleet.schema import EARLIEST, LATEST, from_ticks, samples, to_ticks
 from app.responses import Diagnosis
 from app.samples import Sample, Source, parse_sample
 from app.trends import EARLIER_POINTS, MONTH, SMOOTHING_READINGS
@@ -74,8 +74,9 @@ class History:
         readings = dict(rows)
         return {at: stored_sample(readings[at], at, self.source) for at in sorted(readings)}
 
-    def times_backwards(self, before: int) -> Iterator[int]:
+    def times_backwards(self) -> Iterator[int]:
         """The times of the usable samples, newest first, read as they are asked for."""
+        before = LATEST
         while page := self._rows(_NEWEST, floor=EARLIEST, first=before):
             yield from (row[0] for row in page)
             before = page[-1][0]

@@ -10,16 +10,16 @@ import sqlalchemy as sa
 from typing_extensions import TypedDict
 
 from app.diagnosis import Diagnoser
-from app.errors import ConflictError, FaultgasError, FieldError, InvalidInputError
+from app.errors import ConflictError, FaultgasError, InvalidInputError
 from app.faults import Fault, Priority
 from app.fleet.assets import Asset
-from app.fleet.condition import SOURCES, refresh
+from app.fleet.condition import refresh
 from app.fleet.history import History, ticks_of
 from app.fleet.schema import samples
 from app.fleet.sources import infer_source
 from app.notices import INFERRED_MONITOR
 from app.responses import Diagnosis
-from app.samples import Sample, Source
+from app.samples import SOURCES, Sample, Source
 
 #: Room for a clock that is set to the wrong time zone.
 CLOCK_SLACK = timedelta(days=2)
@@ -51,16 +51,15 @@ class Outcome:
 
 
 def check_storable(sample: Sample) -> None:
-    def refuse(field: str, detail: str) -> InvalidInputError:
-        return InvalidInputError(detail, [FieldError(pointer=f"/{field}", detail=detail)])
-
     if sample.sampled_at is None:
-        raise refuse("sampled_at", "sampled_at is required to store a sample")
+        raise InvalidInputError.at("sampled_at", "sampled_at is required to store a sample")
     # It would stay the latest sample, and hide every real one after it.
     if sample.sampled_at > datetime.now(UTC) + CLOCK_SLACK:
-        raise refuse("sampled_at", "sampled_at is in the future")
+        raise InvalidInputError.at("sampled_at", "sampled_at is in the future")
     if sample.history:
-        raise refuse("history", "a stored sample's history is the asset's; post each sample")
+        raise InvalidInputError.at(
+            "history", "a stored sample's history is the asset's; post each sample"
+        )
 
 
 def _reading(sample: Sample) -> dict[str, Any]:
@@ -160,7 +159,7 @@ def _row(
         "source": source,
         "sampled_at": at,
         "source_given": sample.source is not None,
-        "usable": sample.has_signal and sample.in_scope,
+        "usable": sample.usable,
         "reading": orjson.dumps(reading).decode(),
         "diagnosis": orjson.dumps(outline).decode(),
     }

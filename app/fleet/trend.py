@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 from app.fleet.assets import AssetDetails
 from app.fleet.queries import Queries, SampleFilter
 from app.gases import FAULT_GASES, GASES
-from app.samples import Sample, Source, parse_sample
+from app.samples import SOURCES, Sample, Source, parse_sample
 from app.standards.diagrams import positions
 from app.standards.ieee import dga_status
 from app.trends import median
@@ -39,11 +39,11 @@ def asset_trend(queries: Queries, asset_id: str) -> Trend:
     details = AssetDetails.model_validate(asset, extra="ignore")
     trend = Trend(series=[], limits={})
     newest: list[Sample] = []
-    for source in ("lab", "monitor"):
+    for source in SOURCES:
         wanted = SampleFilter(source=source, order="newest", limit=MAX_SAMPLES)
         items = queries.samples(asset_id, wanted, count=False)["items"]
         samples = [parse_sample({k: v for k, v in i.items() if k != "diagnosis"}) for i in items]
-        if usable := [sample for sample in samples[::-1] if sample.has_signal and sample.in_scope]:
+        if usable := [sample for sample in samples[::-1] if sample.usable]:
             trend["series"].append(_series(source, usable))
             newest.append(details.describe(usable[-1]))
     if newest:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -47,6 +48,7 @@ def _clip(condition: Condition) -> Floats:
     return np.array(polygon)
 
 
+@cache
 def triangle() -> Diagram:
     corners = zip(TRIANGLE_1_GASES, _TRIANGLE_CORNERS.tolist(), strict=True)
     diagram = Diagram(corners={KEY_GASES[gas]: corner for gas, corner in corners}, zones={})
@@ -56,6 +58,7 @@ def triangle() -> Diagram:
     return diagram
 
 
+@cache
 def pentagon() -> Diagram:
     angles = {KEY_GASES[gas]: math.radians(90 + 72 * n) for n, gas in enumerate(PENTAGON_AXES)}
     return Diagram(

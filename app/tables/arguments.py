@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from app.errors import InvalidInputError, TooLargeError
-from app.samples import Source
+from app.samples import SOURCES
 from app.settings import Settings
 from app.tables.options import DateOrder, DecimalMark, ReadOptions
 from app.tables.reader import Reading, read_file
@@ -20,7 +20,7 @@ def add_reader_arguments(parser: argparse.ArgumentParser) -> None:
     add("--dates", choices=get_args(DateOrder), help="the order of dates, if the file hides it")
     add("--encoding", help="the text encoding, if it is not detected")
     add("--asset", help="the transformer, for a file with no asset column")
-    add("--source", choices=get_args(Source), help="default: inferred from the samples' spacing")
+    add("--source", choices=SOURCES, help="default: inferred from the samples' spacing")
 
 
 def read_path(path: Path, arguments: argparse.Namespace, settings: Settings) -> Reading:

@@ -74,8 +74,7 @@ def _days(text: str, orders: Iterable[DateOrder] = _ORDERS) -> dict[DateOrder, d
     return {order: day for order, day in days.items() if day}
 
 
-def _time_of_day(clock: re.Match[str]) -> tuple[timedelta, timedelta]:
-    """The time since midnight, and the offset from UTC."""
+def _at(midnight: datetime, clock: re.Match[str]) -> datetime:
     hour, minute = int(clock["hour"]), int(clock["minute"])
     second = float((clock["second"] or "0").replace(",", "."))
     if half := clock["half"] or clock["zh"]:
@@ -83,9 +82,8 @@ def _time_of_day(clock: re.Match[str]) -> tuple[timedelta, timedelta]:
     if minute > 59 or second >= 61 or (hour, minute, second) > (24, 0, 0):
         raise ValueError
     offset = timedelta(hours=int(clock["hours"] or 0), minutes=int(clock["minutes"] or 0))
-    return timedelta(hours=hour, minutes=minute, seconds=second), -offset if clock[
-        "sign"
-    ] == "-" else offset
+    zone = timezone(-offset if clock["sign"] == "-" else offset)
+    return (midnight + timedelta(hours=hour, minutes=minute, seconds=second)).replace(tzinfo=zone)
 
 
 class DateReader:
@@ -155,11 +153,6 @@ class DateReader:
         """The orders that some date could not be read without."""
         texts = {_split(c)[0] for c in set(self._cells()) if isinstance(c, str) and len(c) <= 80}
         return {order for text in texts if len(days := _days(text)) == 1 for order in days}
-
-
-def _at(midnight: datetime, clock: re.Match[str]) -> datetime:
-    since, offset = _time_of_day(clock)
-    return (midnight + since).replace(tzinfo=timezone(offset))
 
 
 def _from_count(count: float) -> datetime:

@@ -20,7 +20,6 @@ _STARTS_A_VALUE = frozenset("0123456789<")
 @dataclass
 class Table:
     sheet: Sheet
-    header_row: int
     headers: list[str]
     #: The position of each field that was found.
     columns: dict[str, int]
@@ -67,7 +66,7 @@ def find_tables(sheet: Sheet, mapping: dict[str, str]) -> list[Table]:
         if not tables or headers != tables[-1].headers:
             if len(tables) == MAX_TABLES:
                 raise TooLargeError(f"A sheet may hold at most {MAX_TABLES} tables.")
-            tables.append(Table(sheet, start + 1, headers, find_columns(headers, mapping)))
+            tables.append(Table(sheet, headers, find_columns(headers, mapping)))
         start = _fill(tables[-1], rows, body, mapping)
     for table in tables:
         _settle_by_content(table, mapping)
