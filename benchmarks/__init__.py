@@ -1,3 +1,3 @@
 """Speed measurements: `make bench`. `docs/speed.md` has the method and the results."""
 
-import app  # noqa: F401  (It sets up numpy and ONNX Runtime before they are imported.)
+import faultgas  # noqa: F401  (It sets up numpy and ONNX Runtime before they are imported.)

@@ -17,6 +17,7 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 HERE = Path(__file__).parent
 #: Kept between runs: MLServer's environment and the paper-size model.
 CACHE = HERE.parent / ".bench"
+SOURCE_ROOTS = (HERE.parent, HERE.parent / "app", HERE.parent / "training")
 BIN = Path(sys.executable).parent
 SERVER_CORE, CLIENT_CORE = sorted(os.sched_getaffinity(0))[:2]
 WRK_SECONDS = 5
@@ -106,7 +107,7 @@ def serving(command: Command, port: int, probe: str, **env: str) -> Iterator[Ser
         clean = {
             name: value for name, value in os.environ.items() if not name.startswith("FAULTGAS_")
         }
-        clean |= {"PYTHONPATH": str(HERE.parent), **env}
+        clean |= {"PYTHONPATH": os.pathsep.join(map(str, SOURCE_ROOTS)), **env}
         began = time.perf_counter()
         process = subprocess.Popen(pinned(command), cwd=folder, env=clean, stdout=log, stderr=log)
         server = Server(port, process.pid)

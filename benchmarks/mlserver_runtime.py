@@ -7,7 +7,7 @@ from mlserver import MLModel
 from mlserver.codecs import NumpyCodec
 from mlserver.types import InferenceResponse
 
-from app.networks.branches import NETWORKS, Branches, Imaging
+from faultgas.model.branches import NETWORKS, Branches, Imaging
 
 
 class Networks(MLModel):  # type: ignore[misc]

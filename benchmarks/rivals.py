@@ -7,9 +7,9 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.settings import BUNDLED_MODELS
 from benchmarks.harness import BIN, CACHE, Command, Server, faultgas, free_port, serving
 from benchmarks.samples import labelled_csv
+from faultgas.settings import BUNDLED_MODELS
 
 MLSERVER_PATH = "/v2/models/dga/infer"
 #: Its adaptive batching: the most requests to a batch, and the seconds to wait for them.

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from app.gases import KEY_GASES
+from faultgas.domain.gases import KEY_GASES
 
 PATTERNS = {
     "normal": (12, 6, 4, 3, 0.2),

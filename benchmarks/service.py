@@ -10,12 +10,12 @@ from itertools import islice
 
 import numpy as np
 
-from app.loading import load_diagnoser
-from app.settings import BUNDLED_MODELS
-from app.severity import gas_levels
 from benchmarks import rivals
 from benchmarks.harness import BIN, WRK_SECONDS, Server, faultgas, pinned, report, seconds
 from benchmarks.samples import varied
+from faultgas.diagnosis.loading import load_diagnoser
+from faultgas.diagnosis.severity import gas_levels
+from faultgas.settings import BUNDLED_MODELS
 
 SINGLE, BATCH = "/v1/diagnose", "/v1/diagnose/batch"
 #: More than any server here answers in one run of wrk.

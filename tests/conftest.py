@@ -3,9 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from app.loading import load_diagnoser
-from app.samples import parse_sample
-from app.settings import BUNDLED_MODELS
+from faultgas.diagnosis.loading import load_diagnoser
+from faultgas.domain.samples import parse_sample
+from faultgas.settings import BUNDLED_MODELS
 from tests.support import client_for, running_postgres
 
 settings.register_profile(

@@ -17,9 +17,9 @@ import psycopg
 import pytest
 from starlette.testclient import TestClient
 
-from app.api.application import create_app
-from app.gases import KEY_GASES
-from app.settings import Settings
+from faultgas.api.application import create_app
+from faultgas.domain.gases import KEY_GASES
+from faultgas.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent

@@ -14,7 +14,7 @@ import httpx2
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from app.settings import BUNDLED_MODELS
+from faultgas.settings import BUNDLED_MODELS
 from tests.support import (
     ARC,
     BIN,

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from app.networks.store import read_store, write_store
-from app.settings import BUNDLED_MODELS
+from faultgas.model.store import read_store, write_store
+from faultgas.settings import BUNDLED_MODELS
 from tests.support import ARC, HOT, QUIET, client_for, codes, gases, on
 
 ZEROS = gases(0, 0, 0, 0, 0)

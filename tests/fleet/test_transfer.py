@@ -1,7 +1,7 @@
 import csv
 import io
 
-from app.fleet import transfer
+from faultgas.fleet import transfer
 from tests.support import ARC, QUIET, assert_problem, client_for, on
 
 FILE = """Transformer;Date;H2;CH4;C2H6;C2H4;C2H2

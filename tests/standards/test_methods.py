@@ -10,17 +10,17 @@ import numpy as np
 import pytest
 from matplotlib.path import Path as Outline
 
-from app.standards import diagrams, ratios
-from app.standards.centroid import pentagon_centroid
-from app.standards.methods import apply_methods
-from app.standards.pentagons import (
+from faultgas.standards import diagrams, ratios
+from faultgas.standards.centroid import pentagon_centroid
+from faultgas.standards.methods import apply_methods
+from faultgas.standards.pentagons import (
     PENTAGON_1_ZONES,
     PENTAGON_2_ZONES,
     duval_pentagon_1,
     duval_pentagon_2,
 )
-from app.standards.rules import Method
-from app.standards.triangles import (
+from faultgas.standards.rules import Method
+from faultgas.standards.triangles import (
     TRIANGLE_1_ZONES,
     duval_triangle_1,
     duval_triangle_4,

@@ -7,9 +7,9 @@ from datetime import date, time
 import openpyxl
 import pytest
 
-from app.errors import InvalidInputError, TooLargeError
-from app.tables.options import ReadOptions
-from app.tables.reader import read_file
+from faultgas.domain.errors import InvalidInputError, TooLargeError
+from faultgas.tables.options import ReadOptions
+from faultgas.tables.reader import read_file
 from tests.support import ARC
 
 HEADER = "H2,CH4,C2H6,C2H4,C2H2"

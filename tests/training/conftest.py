@@ -3,9 +3,9 @@ import pytest
 import torch
 from torchvision.models import mobilenet_v2
 
-from app.tables.options import ReadOptions
-from app.tables.reader import read_file
-from training.data import cases_from
+from faultgas.tables.options import ReadOptions
+from faultgas.tables.reader import read_file
+from faultgas_training.data import cases_from
 
 PATTERNS = {
     "normal": (12, 6, 4, 3, 0.1),

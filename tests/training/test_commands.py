@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from app.loading import load_diagnoser
-from app.samples import parse_sample
+from faultgas.diagnosis.loading import load_diagnoser
+from faultgas.domain.samples import parse_sample
+from faultgas_training.cli import main
 from tests.support import ARC, client_for, shared
-from training.cli import main
 
 BRIEF = ["--folds", "2", "--epochs", "30", "--set", "trees=10"]
 

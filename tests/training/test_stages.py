@@ -5,20 +5,20 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
-from app.errors import InvalidInputError, ModelStoreError
-from app.evidence import weigh
-from app.faults import GasLevel
-from app.networks.features import FEATURES, RATIOS, log_features
-from training import adasyn, selection, validation
-from training.calibration import Predictions, fit_weights, with_threshold
-from training.cnn import GasCnn, imagenet_weights
-from training.data import read_label
-from training.dbn import GasDbn
-from training.export import check_parity, export
-from training.loop import set_loss
-from training.lstm import GasLstm
-from training.recipe import Recipe
-from training.scores import answer_scores, reliability
+from faultgas.domain.errors import InvalidInputError, ModelStoreError
+from faultgas.domain.faults import GasLevel
+from faultgas.model.evidence import weigh
+from faultgas.model.features import FEATURES, RATIOS, log_features
+from faultgas_training import adasyn, selection, validation
+from faultgas_training.calibration import Predictions, fit_weights, with_threshold
+from faultgas_training.cnn import GasCnn, imagenet_weights
+from faultgas_training.data import read_label
+from faultgas_training.dbn import GasDbn
+from faultgas_training.export import check_parity, export
+from faultgas_training.loop import set_loss
+from faultgas_training.lstm import GasLstm
+from faultgas_training.recipe import Recipe
+from faultgas_training.scores import answer_scores, reliability
 
 
 def test_adasyn_weighs_by_the_ratio_of_densities():

@@ -1,0 +1,35 @@
+"""From a model store to a diagnoser that has shown it works."""
+
+from pathlib import Path
+
+from faultgas.diagnosis.diagnoser import Diagnoser
+from faultgas.domain.errors import ModelStoreError
+from faultgas.domain.samples import parse_sample
+from faultgas.model.branches import Branches
+from faultgas.model.store import Manifest, Probe, read_store
+from faultgas.model.verdicts import Model
+
+#: Processors round differently, by far less than this.
+PROBE_TOLERANCE = 0.005
+
+
+def load_diagnoser(folder: Path) -> tuple[Diagnoser, Manifest]:
+    manifest, graphs = read_store(folder)
+    branches = Branches(graphs, manifest.imaging)
+    diagnoser = Diagnoser(
+        Model(
+            branches,
+            manifest.clusters,
+            manifest.weights,
+            manifest.partial,
+            manifest.version,
+        )
+    )
+    if not answers_probe(diagnoser, manifest.probe):
+        raise ModelStoreError(f"The model in {folder} does not give the answer that it recorded.")
+    return diagnoser, manifest
+
+
+def answers_probe(diagnoser: Diagnoser, probe: Probe) -> bool:
+    found = diagnoser.diagnose([parse_sample(probe.sample)])[0]["probabilities"]
+    return all(abs(found[fault] - p) <= PROBE_TOLERANCE for fault, p in probe.probabilities.items())

@@ -1,0 +1,58 @@
+"""Every setting, read from `FAULTGAS_*` environment variables."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, FilePath, PositiveInt
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from faultgas.domain.limits import MAX_ROWS, MAX_UNPACKED_BYTES
+from faultgas.domain.samples import MAX_HISTORY
+
+_PACKAGE = Path(__file__).resolve().parent
+#: The wheel has the store inside the package, and a checkout has it at the top.
+BUNDLED_MODELS = _PACKAGE / "model_store"
+if not BUNDLED_MODELS.exists():
+    BUNDLED_MODELS = _PACKAGE.parents[1] / "model_store"
+
+
+def _split(value: object) -> object:
+    if isinstance(value, str):
+        return [item.strip() for item in value.split(",") if item.strip()]
+    return value
+
+
+CommaSeparated = Annotated[list[str], NoDecode, BeforeValidator(_split)]
+
+
+class Settings(BaseSettings):
+    """`docs/operations.md` describes each one."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="FAULTGAS_", env_ignore_empty=True, hide_input_in_errors=True
+    )
+
+    host: str = "127.0.0.1"
+    port: int = Field(default=8000, ge=0, le=65535)
+    workers: PositiveInt = 1
+    tls_cert: FilePath | None = None
+    tls_key: FilePath | None = None
+
+    model_dir: Path = BUNDLED_MODELS
+    data_dir: Path = Path("data")
+    database_url: str | None = Field(default=None, repr=False)
+
+    api_keys: CommaSeparated = Field(default=[], repr=False)
+    read_keys: CommaSeparated = Field(default=[], repr=False)
+    cors_origins: CommaSeparated = []
+
+    max_batch: PositiveInt = 10_000
+    max_rows: PositiveInt = MAX_ROWS
+    max_body_bytes: PositiveInt = 32 * 2**20
+    max_history: PositiveInt = MAX_HISTORY
+    max_unpacked_bytes: PositiveInt = MAX_UNPACKED_BYTES
+    max_requests: PositiveInt = 1024
+    max_jobs: PositiveInt = 64
+    stale_after_hours: PositiveInt = 72
+
+    log_level: Literal["debug", "info", "warning", "error"] = "info"

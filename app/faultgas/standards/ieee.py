@@ -1,0 +1,127 @@
+"""IEEE C57.104-2019 DGA status: levels (Tables 1-2), changes (Table 3) and rates (Table 4).
+
+A value equal to a limit is not over it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from faultgas.domain.arrays import Bools, Floats, Ints
+from faultgas.domain.diagnosis import Level, Test
+from faultgas.domain.gases import C2H2, FAULT_GASES, N2, O2
+
+# A row for each of FAULT_GASES. Columns: O2/N2 <= 0.2 at an age that is unknown, under 10, 10 to
+# 30 and over 30 years; then the same four for O2/N2 > 0.2.
+TABLE_1 = np.array(
+    [
+        [80, 75, 75, 100, 40, 40, 40, 40],
+        [90, 45, 90, 110, 20, 20, 20, 20],
+        [90, 30, 90, 150, 15, 15, 15, 15],
+        [50, 20, 50, 90, 50, 25, 60, 60],
+        [1, 1, 1, 1, 2, 2, 2, 2],
+        [900, 900, 900, 900, 500, 500, 500, 500],
+        [9000, 5000, 10000, 10000, 5000, 3500, 5500, 5500],
+    ],
+    dtype=np.float64,
+).T
+TABLE_2 = np.array(
+    [
+        [200, 200, 200, 200, 90, 90, 90, 90],
+        [150, 100, 150, 200, 50, 60, 60, 30],
+        [175, 70, 175, 250, 40, 30, 40, 40],
+        [100, 40, 95, 175, 100, 80, 125, 125],
+        [2, 2, 2, 4, 7, 7, 7, 7],
+        [1100, 1100, 1100, 1100, 600, 600, 600, 600],
+        [12500, 7000, 14000, 14000, 7000, 5000, 8000, 8000],
+    ],
+    dtype=np.float64,
+).T
+#: The columns of Tables 1 and 2 for a unit of unknown age.
+SEALED, UNKNOWN = 0, 4
+
+#: The tables say "any increase" of acetylene. A rise of up to this many ppm does not count.
+ACETYLENE_DEAD_BAND = 0.5
+
+#: ppm between consecutive samples, for O2/N2 <= 0.2 and > 0.2.
+TABLE_3 = np.array(
+    [
+        [40, 30, 25, 20, ACETYLENE_DEAD_BAND, 250, 2500],
+        [25, 10, 7, 20, ACETYLENE_DEAD_BAND, 175, 1750],
+    ]
+)
+#: ppm a year, for O2/N2 <= 0.2 and > 0.2, each over 4-9 and over 10-24 months.
+TABLE_4 = np.array(
+    [
+        [[50, 15, 15, 10, 0, 200, 1750], [20, 10, 9, 7, 0, 100, 1000]],
+        [[25, 4, 3, 7, 0, 100, 1000], [10, 3, 2, 5, 0, 80, 800]],
+    ],
+    dtype=np.float64,
+)
+
+_LEVEL_LIMITS = np.stack([TABLE_1, TABLE_2], axis=1)
+# An unknown age is NaN, which sorts last.
+_AGE_EDGES = np.array([10, np.nextafter(30, np.inf), np.inf])
+_AGE_COLUMNS = np.array([1, 2, 3, 0])
+
+
+@dataclass(slots=True)
+class Trends:
+    """What n samples' histories show. Gas arrays are (n, 7), NaN where a test cannot run."""
+
+    #: ppm since the previous sample, and the value it rose from.
+    change: Floats
+    previous: Floats
+    #: The least-squares slope in ppm a year, the years it spans, and where that line starts.
+    rate: Floats
+    years: Floats
+    origin: Floats
+    #: (n,) one of the two samples before had O2/N2 above 0.2.
+    was_breathing: Bools
+
+
+@dataclass(slots=True)
+class Status:
+    """The tests, as (n, tests, 7) arrays in the order of TESTS; without trends, the first two."""
+
+    column: Ints
+    values: Floats
+    limits: Floats
+    over: Bools
+
+
+#: Each test's name and table, and the status that failing it gives.
+TESTS: tuple[tuple[Test, int, Level], ...] = (
+    ("level", 1, 2),
+    ("level", 2, 3),
+    ("change", 3, 2),
+    ("rate", 4, 3),
+)
+OVER_TABLE_1, OVER_TABLE_2, OVER_CHANGE, OVER_RATE = range(len(TESTS))
+
+
+def oxygen_excess(ppm: Floats) -> Floats:
+    """Positive where O2/N2 > 0.2, and NaN where the ratio is unknown, 0/0 included."""
+    oxygen, nitrogen = ppm[:, O2], ppm[:, N2]
+    return np.where(oxygen + nitrogen > 0, 5 * oxygen - nitrogen, np.nan)
+
+
+def dga_status(ppm: Floats, age_years: Floats, trends: Trends | None = None) -> Status:
+    """Test (n, 9) gases against the tables. An unknown O2/N2 takes the > 0.2 columns."""
+    sealed = oxygen_excess(ppm) <= 0
+    if trends is not None:
+        sealed &= ~trends.was_breathing
+    column = _AGE_COLUMNS[_AGE_EDGES.searchsorted(age_years, "right")] + UNKNOWN * ~sealed
+    limits = _LEVEL_LIMITS[column]
+    values = ppm[:, None, : len(FAULT_GASES)].repeat(2, axis=1)
+    if trends is None:
+        return Status(column, values, limits, values > limits)
+
+    half = column // UNKNOWN
+    rate_limits = np.where(trends.years < 10 / 12, TABLE_4[half, 0], TABLE_4[half, 1])
+    limits = np.concatenate([limits, TABLE_3[half, None], rate_limits[:, None]], axis=1)
+    values = np.concatenate([values, trends.change[:, None], trends.rate[:, None]], axis=1)
+    over = values > limits
+    fitted_rise = trends.rate[:, C2H2] * trends.years[:, C2H2]
+    over[:, OVER_RATE, C2H2] &= fitted_rise > ACETYLENE_DEAD_BAND + 1e-6
+    return Status(column, values, limits, over)

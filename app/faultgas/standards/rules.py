@@ -1,0 +1,157 @@
+"""Decision tables whose conditions are linear, so that any number of them run in one pass.
+
+Every limit on a ratio, a share, a level or a pentagon position is a half-plane over one vector of
+inputs. Ratios are cross-multiplied and gases are counted in whole millionths of a ppm, so the
+arithmetic is exact: a value on a boundary falls on the documented side, in a batch of any size.
+x/0 comes out above every limit, and 0/0 meets no condition.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from faultgas.domain.arrays import Floats, Ints
+from faultgas.domain.gases import FAULT_GASES
+from faultgas.standards.centroid import DETECTION_FLOORS, pentagon_centroid
+
+STEPS_PER_PPM = 1_000_000
+
+# The input vector: each gas, whether each is missing, the centroid at each floor, and 1.
+_MISSING = len(FAULT_GASES)
+_CENTROID = 2 * _MISSING
+_ONE = _CENTROID + 2 * len(DETECTION_FLOORS)
+_AXES = np.eye(_ONE + 1)
+_FLOORS = np.array(DETECTION_FLOORS)[:, None, None]
+
+#: Holds where the inputs, weighted by these coefficients, sum to zero or more.
+HalfPlane = tuple[float, ...]
+#: Holds where all its half-planes do. Join conditions with `+`.
+Condition = tuple[HalfPlane, ...]
+#: An answer, or None for "does not apply", and when it is given.
+Rule = tuple[str | None, Condition]
+
+
+def _at_least_zero(form: Floats) -> Condition:
+    return (tuple(form.tolist()),)
+
+
+def _above_zero(form: Floats) -> Condition:
+    return _at_least_zero(form - _AXES[_ONE])
+
+
+@dataclass(frozen=True, eq=False)
+class Ratio:
+    """A quotient of sums of gases. Comparing it with a number gives a Condition."""
+
+    top: Floats
+    bottom: Floats
+
+    def _excess(self, limit: float) -> Floats:
+        exact = Fraction(str(limit))
+        return exact.denominator * self.top - exact.numerator * self.bottom
+
+    def _defined(self) -> Condition:
+        return _above_zero(np.sign(self.top + self.bottom))
+
+    def __gt__(self, limit: float) -> Condition:
+        return _above_zero(self._excess(limit))
+
+    def __lt__(self, limit: float) -> Condition:
+        return _above_zero(-self._excess(limit))
+
+    def __ge__(self, limit: float) -> Condition:
+        return _at_least_zero(self._excess(limit)) + self._defined()
+
+    def __le__(self, limit: float) -> Condition:
+        return _at_least_zero(-self._excess(limit)) + self._defined()
+
+    def between(self, low: float, high: float) -> Condition:
+        """Both ends included."""
+        return (self >= low) + (self <= high)
+
+
+def ratio(top: int, bottom: int) -> Ratio:
+    return Ratio(_AXES[top], _AXES[bottom])
+
+
+def level(gas: int) -> Ratio:
+    """A gas in ppm."""
+    return Ratio(_AXES[gas], STEPS_PER_PPM * _AXES[_ONE])
+
+
+def percentages(*gases: int) -> list[Ratio]:
+    """Each gas as a percentage of their sum."""
+    return [Ratio(100 * _AXES[gas], _AXES[list(gases)].sum(axis=0)) for gas in gases]
+
+
+def needs(*gases: int) -> list[Rule]:
+    """Opening rules: the method does not apply if one of these gases is missing, or all are 0."""
+    rules: list[Rule] = [(None, _above_zero(_AXES[_MISSING + gas])) for gas in gases]
+    return [*rules, (None, _at_least_zero(-_AXES[list(gases)].sum(axis=0)))]
+
+
+def centroid_left_of(start: Sequence[float], end: Sequence[float], floor: int) -> Condition:
+    """The pentagon centroid at DETECTION_FLOORS[floor] is left of a line, or within 1e-9 of it."""
+    x, y = _AXES[_CENTROID + 2 * floor], _AXES[_CENTROID + 2 * floor + 1]
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    return _at_least_zero(dx * y - dy * x + (dy * start[0] - dx * start[1] + 1e-9) * _AXES[_ONE])
+
+
+@dataclass(frozen=True)
+class Method:
+    """A published method as a pure function of gases. The first rule that holds answers."""
+
+    source: str
+    rules: Sequence[Rule]
+    otherwise: str | None = "none"
+
+    @cached_property
+    def _alone(self) -> "Rulebook":
+        return Rulebook([self])
+
+    def __call__(self, ppm: Floats) -> NDArray[np.object_]:
+        """(n, 5 or more) gases in the order of GASES, NaN where missing, to n answers."""
+        return self._alone(ppm)[:, 0]
+
+
+class Rulebook:
+    """Several methods compiled into two matrix products."""
+
+    def __init__(self, methods: Iterable[Method]) -> None:
+        tables = [[*method.rules, (method.otherwise, ())] for method in methods]
+        rules = [rule for table in tables for rule in table]
+        planes = list(dict.fromkeys(plane for _, condition in rules for plane in condition))
+        position = {plane: index for index, plane in enumerate(planes)}
+        self.answers = np.array([answer for answer, _ in rules], dtype=object)
+        self._planes = np.array(planes).T.copy()
+        self._starts = np.cumsum([0] + [len(table) for table in tables[:-1]])
+        # A rule scores its own index plus a penalty for each half-plane that fails, so the lowest
+        # score in a table is the index of its first rule that holds.
+        self._indices = np.arange(len(rules), dtype=np.float32)
+        self._penalties = np.zeros((len(planes), len(rules)), dtype=np.float32)
+        for index, (_, condition) in enumerate(rules):
+            self._penalties[[position[plane] for plane in condition], index] = len(rules)
+
+    def match(self, ppm: Floats) -> Ints:
+        """(n, methods) indices into `answers`."""
+        gases = ppm[:, :_MISSING]
+        count, width = gases.shape
+        known = np.fmax(gases, 0.0)
+        inputs = np.ones((count, _ONE + 1))
+        inputs[:, width:_MISSING] = 0.0
+        np.rint(known * STEPS_PER_PPM, out=inputs[:, :width])
+        inputs[:, _MISSING : _MISSING + width] = np.isnan(gases)
+        centroids = pentagon_centroid(np.maximum(known[:, :5], _FLOORS))  # (floors, n, 2)
+        inputs[:, _CENTROID:_ONE] = centroids.swapaxes(0, 1).reshape(count, _ONE - _CENTROID)
+        fails = (inputs.dot(self._planes) < 0).astype(np.float32)
+        scores = fails.dot(self._penalties) + self._indices
+        first: Ints = np.minimum.reduceat(scores, self._starts, axis=1).astype(np.intp)
+        return first
+
+    def __call__(self, ppm: Floats) -> NDArray[np.object_]:
+        """(n, methods) answers."""
+        return self.answers[self.match(ppm)]

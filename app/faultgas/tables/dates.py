@@ -1,0 +1,165 @@
+"""Dates as people write them. Whether the day or the month is first is settled from the file."""
+
+import contextlib
+import re
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from functools import cached_property
+
+from faultgas.domain.errors import InvalidInputError
+from faultgas.tables.numbers import MISSING
+from faultgas.tables.options import DateOrder, option
+from faultgas.tables.sheets import Cell
+from faultgas.tables.vocabulary import plain
+
+#: How each month's name starts in English, Spanish, Portuguese, French and German.
+_MONTHS = [
+    re.compile(starts)
+    for starts in (
+        *("jan|ene", "fe[bv]", "mae?r|mrz", "a[pbv]r", "ma[yi]", "jun|juin", "jul|juil"),
+        *("aug|ago|aou", "se[pt]", "o[ck]t|out", "nov", "de[cz]|dic"),
+    )
+]
+_CLOCK = re.compile(
+    r"(?:(?P<zh>上午|下午) ?)?(?P<hour>\d{1,2})[:时h](?P<minute>\d\d)分?"
+    r"(?::?(?P<second>\d\d(?:[.,]\d+)?)秒?)? ?(?:(?P<half>[ap])\.? ?m\.?)?(?: ?uhr)?"
+    r" ?(?:z|utc|gmt)?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?$",
+    re.ASCII,
+)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_COUNT = re.compile(r"(?!\d{8}$)\d+(?:[.,]\d+)?", re.ASCII)  # eight digits are YYYYMMDD
+_EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
+
+
+def _split(text: str) -> tuple[str, re.Match[str] | None]:
+    text = " ".join(plain(text).split())
+    clock = _CLOCK.search(text)
+    return (text[: clock.start()] if clock else text), clock
+
+
+def _calendar_day(parts: dict[str, str]) -> datetime | None:
+    year = int(parts["y"])
+    if len(parts["y"]) == 2:
+        year += 2000 if year < 69 else 1900  # as POSIX reads it
+    with contextlib.suppress(ValueError, OverflowError):
+        if year >= 1900:
+            return datetime(year, int(parts["m"]), int(parts["d"]), tzinfo=UTC)
+    return None
+
+
+def _days(text: str, orders: Iterable[DateOrder] = _ORDERS) -> dict[DateOrder, datetime]:
+    """The day that a date means under each order that can read it."""
+    numbers = re.findall(r"[0-9]+", text)
+    # The last name wins: in "mar. 5 nov. 2024" the first is Tuesday.
+    months = [
+        n
+        for word in re.findall("[a-z]{3,}", text)
+        for n, m in enumerate(_MONTHS, 1)
+        if m.match(word)
+    ]
+    if len(numbers) == 1 and len(numbers[0]) == 8:
+        numbers = [numbers[0][:4], numbers[0][4:6], numbers[0][6:]]
+    fixed = None
+    if months and len(numbers) == 2:
+        fixed = "ydm" if len(numbers[0]) == 4 else "dym"
+        numbers.append(str(months[-1]))
+    elif len(numbers) != 3:
+        return {}
+    elif len(numbers[0]) == 4 or "年" in text:
+        fixed = "ymd"
+    days = {
+        order: _calendar_day(dict(zip(fixed or order, numbers, strict=True))) for order in orders
+    }
+    return {order: day for order, day in days.items() if day}
+
+
+def _at(midnight: datetime, clock: re.Match[str]) -> datetime:
+    hour, minute = int(clock["hour"]), int(clock["minute"])
+    second = float((clock["second"] or "0").replace(",", "."))
+    if half := clock["half"] or clock["zh"]:
+        hour = hour % 12 + 12 * (half in ("p", "下午"))
+    if minute > 59 or second >= 61 or (hour, minute, second) > (24, 0, 0):
+        raise ValueError
+    offset = timedelta(hours=int(clock["hours"] or 0), minutes=int(clock["minutes"] or 0))
+    zone = timezone(-offset if clock["sign"] == "-" else offset)
+    return (midnight + timedelta(hours=hour, minutes=minute, seconds=second)).replace(tzinfo=zone)
+
+
+class DateReader:
+    """Turns a date cell, and a time cell if there is one, into a datetime or None.
+
+    A cell that is no date raises ValueError, which spoils its row alone.
+    """
+
+    def __init__(self, cells: Callable[[], Iterable[Cell]], given: DateOrder | None) -> None:
+        self._cells, self._given = cells, given
+        self._known: dict[str, datetime] = {}
+
+    def __call__(self, cell: Cell, clock: Cell = None) -> datetime | None:
+        try:
+            moment = self._moment(cell)
+            if moment is None or clock is None or str(clock).strip().lower() in MISSING:
+                return moment
+            if isinstance(clock, datetime | time):
+                clock = clock.strftime("%H:%M:%S")
+            elif isinstance(clock, float | int) and 0 <= clock < 1:  # a fraction of a day
+                clock = timedelta(seconds=round(clock * 86400))
+            if not (found := _split(str(clock))[1]):
+                raise ValueError
+            return _at(moment.replace(hour=0, minute=0, second=0, microsecond=0), found)
+        except (ValueError, OverflowError):
+            shown = f"{cell} {clock or ''}".strip()[:60]
+            raise ValueError(f"cannot read {shown!r} as a sample date") from None
+
+    def _moment(self, cell: Cell) -> datetime | None:
+        if cell is None or isinstance(cell, datetime):
+            return cell
+        if isinstance(cell, date):
+            return datetime.combine(cell, time())
+        text = str(cell).strip()
+        if _ISO.match(text):
+            try:
+                return datetime.fromisoformat(text)
+            except ValueError:
+                pass  # It starts as ISO 8601 does, and may yet be read below.
+        if text.lower() in MISSING:
+            return None
+        if len(text) > 80:
+            raise ValueError
+        if _COUNT.fullmatch(text):
+            return _from_count(float(text.replace(",", ".")))
+        day, clock = _split(text)
+        if day not in self._known:
+            self._known[day] = self._day(day)
+        return _at(self._known[day], clock) if clock else self._known[day]
+
+    def _day(self, text: str) -> datetime:
+        days = _days(text, [self._given] if self._given else _ORDERS)
+        if not days:
+            raise ValueError
+        if len(set(days.values())) == 1:
+            return next(iter(days.values()))
+        if len(self._orders) == 1:
+            return days[next(iter(self._orders))]
+        why = "has dates of both kinds" if self._orders else "has no date that shows which"
+        raise InvalidInputError(
+            f"The date {text.strip()!r} could have its day or its month first, and the file {why}. "
+            f"Give the order: {option('dates', 'dmy')} or {option('dates', 'mdy')}."
+        )
+
+    @cached_property
+    def _orders(self) -> set[DateOrder]:
+        """The orders that some date could not be read without."""
+        texts = {_split(c)[0] for c in set(self._cells()) if isinstance(c, str) and len(c) <= 80}
+        return {order for text in texts if len(days := _days(text)) == 1 for order in days}
+
+
+def _from_count(count: float) -> datetime:
+    """A spreadsheet's count of days, or Unix time in seconds or milliseconds. Never a year."""
+    if 20_000 <= count < 80_000:
+        return _EXCEL_EPOCH + timedelta(seconds=round(count * 86400))
+    for unit in (1, 1000):
+        if 1e8 <= count / unit < 5e9:
+            return datetime.fromtimestamp(count / unit, UTC)
+    raise ValueError
