@@ -15,7 +15,7 @@ from faultgas.domain.diagnosis import Diagnosis
 from faultgas.domain.faults import FAMILIES, FAULTS
 from faultgas.domain.gases import KEY_GASES, MAX_PPM
 from faultgas.domain.samples import parse_sample
-from faultgas.model.evidence import LEVEL_PROBABILITIES
+from faultgas.model.evidence import ALLOWED
 from faultgas_training.cases import Cases, label_names
 from faultgas_training.validation import HeldOut
 
@@ -109,7 +109,7 @@ def diagnosis_scores(diagnoses: Sequence[Diagnosis], cases: Cases) -> dict[str, 
     wrong = ~hits(answers, cases.labels)
     uncertainty = np.array([diagnosis["uncertainty"] for diagnosis in diagnoses])
     candidates = np.array([[fault in d["candidates"] for fault in FAULTS] for d in diagnoses])
-    allowed = LEVEL_PROBABILITIES[gas_levels(cases.ppm)] > 0
+    allowed = ALLOWED[gas_levels(cases.ppm)] > 0
     branches = {}
     for name in diagnoses[0]["branches"]:
         if name != "gas_level":

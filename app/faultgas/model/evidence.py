@@ -1,8 +1,10 @@
-"""How the branches' probabilities and the gas level become masses, and then one verdict.
+"""How the branches' probabilities and the gas level become masses, and then one answer.
 
-A branch's evidence for a class is `strength * probability ** sharpness`, scaled down when the
-sample is unlike the training cases or the branches lack a consensus. Evidence e gives the class a
-mass of e / (1 + all the branch's evidence), and the rest of the mass stays on the whole frame.
+1. A branch's evidence for a class is `strength * probability ** sharpness`, scaled down when the
+   sample is unlike the training cases or the branches lack a consensus. Evidence e gives the class
+   a mass of e / (1 + all the branch's evidence), and the rest stays on the whole frame.
+2. Dempster's rule fuses the branches.
+3. Dempster's rule adds the gas level, which comes last so that nothing can overrule it.
 """
 
 from dataclasses import dataclass
@@ -11,29 +13,32 @@ from functools import cached_property
 import numpy as np
 
 from faultgas.domain.arrays import Floats, Ints
-from faultgas.domain.faults import FAULTS, GasLevel
+from faultgas.domain.faults import FAULTS
 from faultgas.model.fusion import Frame
 
 FRAME = Frame(FAULTS, [FAULTS[1:]])  # Its sets: each class, any fault, and the whole frame.
 
 #: Gas level keeps the class that it allows at least this many times likelier than any it forbids.
 LEVEL_MARGIN = 1.25
+#: The chance of a fault in healthy oil is at most this. The training cases cannot tell, being a
+#: collection of faults; `docs/model-card.md` derives it from two fleets.
+HEALTHY_RISK = 0.03
 
 _CLASSES = len(FAULTS)
-_LEVEL_SETS = [FAULTS[:1], FAULTS, FAULTS[1:]]  # by GasLevel
+# Each table has a row for each GasLevel: LOW, BETWEEN, HIGH and HEALTHY.
+_LEVEL_SETS = [FAULTS[:1], FAULTS, FAULTS[1:], FAULTS[:1]]
+_LEAST_ODDS = np.array([0, 0, 0, (1 - HEALTHY_RISK) / HEALTHY_RISK])
 _LEVEL_FOCUS = np.array(
     [[s == frozenset(named) for s in FRAME.sets] for named in _LEVEL_SETS], float
 )
-_LEVEL_FOCUS[GasLevel.BETWEEN] = 0
-_ALLOWED = np.array([[fault in named for fault in FAULTS] for named in _LEVEL_SETS], dtype=float)
-_ALLOWED_AND_NOT = np.stack([_ALLOWED, 1 - _ALLOWED], axis=1)
-#: What the gas-level source believes, by GasLevel.
-LEVEL_PROBABILITIES = _ALLOWED / _ALLOWED.sum(axis=1, keepdims=True)
+_LEVEL_FOCUS[:, -1] = 0
+#: The classes that each GasLevel allows.
+ALLOWED = np.array([[fault in named for fault in FAULTS] for named in _LEVEL_SETS], dtype=float)
 
 
 @dataclass(frozen=True)
 class Weights:
-    """The fusion's parameters, all fitted on out-of-fold predictions."""
+    """The fusion's parameters, all fitted on cases that the branches were not trained on."""
 
     #: For each branch.
     strength: dict[str, float]
@@ -50,43 +55,50 @@ class Weights:
     def arrays(self) -> tuple[Floats, Floats, Floats]:
         strength = np.array(list(self.strength.values()))[:, None]
         sharpness = np.array([self.sharpness[name] for name in self.strength])[:, None]
-        return strength, sharpness, np.array([self.low_gas, 0, self.high_gas])
+        return strength, sharpness, np.array([self.low_gas, 0, self.high_gas, self.low_gas])
 
 
 @dataclass(slots=True)
-class Verdicts:
-    """The fused result for n samples."""
+class Fused:
+    """The fused evidence on n samples."""
 
     probabilities: Floats  # (n, 7)
     uncertainty: Floats
     conflict: Floats
-    #: (n, branches + 1, sets): each branch's masses, then the gas level's.
-    masses: Floats
+    #: (n, branches + 1): the mass that each branch committed, and then the gas level.
+    committed: Floats
 
 
-def weigh(votes: Floats, typicality: Floats, level: Ints, weights: Weights) -> Verdicts:
+def weigh(votes: Floats, typicality: Floats, level: Ints, weights: Weights) -> Fused:
     """Fuse (n, branches, 7) probabilities with each sample's GasLevel."""
     strength, sharpness, level_strength = weights.arrays
     count, branches, _ = votes.shape
-    sides = _ALLOWED_AND_NOT[level]  # (n, 2, 7)
+    allowed = ALLOWED[level]
 
     # Only classes that the gas level allows count, so branches that contradict it are discounted.
-    consensus = (votes.sum(axis=1) * sides[:, 0]).max(axis=1) / branches
+    consensus = (votes.sum(axis=1) * allowed).max(axis=1) / branches
     # The floor keeps the order of the classes when there is next to no evidence.
     scale = np.maximum(typicality * consensus**weights.consensus, 1e-3)
     evidence = votes**sharpness * strength * scale[:, None, None]
+    # Dempster's rule for single classes, with masses in units of that on the whole frame.
+    singles = (evidence + 1).prod(axis=1) - 1
 
     # `support` is proportional to the probabilities that the branches alone would fuse to.
     # Evidence x on a set multiplies the support of its members by at least 1 + x.
-    support = (evidence + 1).prod(axis=1) - (_CLASSES - 1) / _CLASSES
-    best = (support[:, None] * sides).max(axis=2)
-    needed = LEVEL_MARGIN * best[:, 1] / best[:, 0] - 1
-    from_level = np.maximum(needed, level_strength[level])
+    support = singles + 1 / _CLASSES
+    inside = support * allowed
+    outside = support - inside
+    needed = np.maximum(
+        LEVEL_MARGIN * outside.max(axis=1), _LEAST_ODDS[level] * outside.sum(axis=1)
+    )
+    from_level = np.maximum(needed / inside.max(axis=1) - 1, level_strength[level])
 
-    masses = np.zeros((count, branches + 1, len(FRAME.sets)))
-    masses[:, :branches, :_CLASSES] = evidence
-    masses[:, branches] = from_level[:, None] * _LEVEL_FOCUS[level]
+    totals = np.concatenate([evidence.sum(axis=2), from_level[:, None]], axis=1) + 1
+    masses = np.zeros((count, 2, len(FRAME.sets)))
+    masses[:, 0, :_CLASSES] = singles
+    masses[:, 1] = from_level[:, None] * _LEVEL_FOCUS[level]
     masses[:, :, -1] = 1
-    masses /= masses.sum(axis=2, keepdims=True)
+    # What the masses then lack of 1 is the conflict among the branches.
+    masses[:, 0] /= totals.prod(axis=1, keepdims=True)
     fused, conflict = FRAME.combine(masses)
-    return Verdicts(FRAME.pignistic(fused), FRAME.uncommitted(fused), conflict, masses)
+    return Fused(FRAME.pignistic(fused), FRAME.uncommitted(fused), conflict, 1 - 1 / totals)

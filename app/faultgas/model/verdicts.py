@@ -1,41 +1,21 @@
-"""A trained model: from gases and their level to fused verdicts."""
+"""A trained model: from gases and their level to verdicts."""
 
+import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from faultgas.domain.arrays import Floats, Ints
-from faultgas.domain.diagnosis import Branch
-from faultgas.domain.faults import FAULTS, Fault, GasLevel
+from faultgas.domain.arrays import Bools, Floats, Ints
+from faultgas.domain.faults import GasLevel
 from faultgas.model.branches import Branches
-from faultgas.model.evidence import LEVEL_PROBABILITIES, Weights, weigh
+from faultgas.model.evidence import Weights, weigh
 from faultgas.model.typicality import ATYPICAL, NOISE_PPM, Clusters
+from faultgas.model.verdict_table import Verdict, VerdictTable
 from faultgas.standards.soft import soft_triangle_1
 from faultgas.standards.triangles import TRIANGLE_1_GASES
 
-_CLASSES = len(FAULTS)
-_STEPS = 10_000  # Figures are given to four decimals.
-
-
-class Verdict(NamedTuple):
-    fault: Fault | None
-    probabilities: dict[Fault, float]
-    uncertainty: float
-    conflict: float
-    candidates: list[Fault]
-    branches: dict[str, Branch]
-    atypical: bool
-
-
-def _by_class(figures: list[float], at: int) -> dict[Fault, float]:
-    # Spelt out rather than zipped, because it runs for every branch of every sample.
-    normal, pd, d1, d2, t1, t2, t3 = figures[at : at + _CLASSES]
-    return {"normal": normal, "PD": pd, "D1": d1, "D2": d2, "T1": t1, "T2": t2, "T3": t3}
-
-
-NO_VERDICT = Verdict(None, dict.fromkeys(FAULTS, round(1 / _CLASSES, 6)), 1.0, 0.0, [], {}, False)
-_LEVEL_VOTES = [_by_class(row, 0) for row in LEVEL_PROBABILITIES.round(4).tolist()]
+__all__ = ["NO_VERDICT", "Model", "TriangleAlone", "Verdict", "triangle_votes"]
+NO_VERDICT = VerdictTable.blank(1).rows()[0]
 
 
 @dataclass(frozen=True)
@@ -62,64 +42,41 @@ class Model:
     partial: TriangleAlone
     version: str = ""
 
-    def verdicts(self, ppm: Floats, level: Ints, branches: bool = True) -> list[Verdict]:
-        """For (n, 5) gases with none missing, and each sample's GasLevel."""
-        votes, typicality = self.branches.votes(ppm), self.clusters.typicality(ppm)
-        return _verdicts(votes, typicality, level, self.weights, branches)
+    def judge(self, ppm: Floats, level: Ints, over_a_limit: Bools | None = None) -> VerdictTable:
+        """For (n, 5) gases, NaN where missing, and each sample's GasLevel.
 
-    def partial_verdicts(self, ppm: Floats, level: Ints, branches: bool = True) -> list[Verdict]:
-        votes = triangle_votes(ppm, self.partial.outcomes)
+        A sample that lacks a gas is judged by Duval's triangle if it is `over_a_limit` and has
+        some of the triangle's gases and lacks none. Otherwise it gets no verdict.
+        """
+        if len(ppm) and not math.isnan(ppm.sum()):
+            return self._by_branches(ppm, level)
+        table = VerdictTable.blank(len(ppm))
+        complete = ~np.isnan(ppm).any(axis=1)
+        if complete.any():
+            table.put(complete, self._by_branches(ppm[complete], level[complete]))
+        if over_a_limit is not None:
+            partial = ~complete & over_a_limit & (ppm[:, TRIANGLE_1_GASES].sum(axis=1) > 0)
+            if partial.any():
+                table.put(partial, self._by_triangle(ppm[partial]))
+        return table
+
+    def _by_branches(self, ppm: Floats, level: Ints) -> VerdictTable:
+        votes, typicality = self.branches.votes(ppm), self.clusters.typicality(ppm)
+        fused = weigh(votes, typicality, level, self.weights)
+        return VerdictTable.of(fused, votes, level, typicality < ATYPICAL, self.weights)
+
+    def _by_triangle(self, ppm: Floats) -> VerdictTable:
+        votes, weights = triangle_votes(ppm, self.partial.outcomes), self.partial.weights
+        # A partial sample cannot show that all is well, so it is never called normal.
+        level = np.full(len(ppm), GasLevel.HIGH)
         # Near their detection limits, the three gases' shares are mostly noise.
         total = ppm[:, TRIANGLE_1_GASES].sum(axis=1)
-        return _verdicts(
-            votes, total / (total + 3 * NOISE_PPM), level, self.partial.weights, branches
-        )
+        clarity = total / (total + 3 * NOISE_PPM)
+        fused = weigh(votes, clarity, level, weights)
+        return VerdictTable.of(fused, votes, level, clarity < ATYPICAL, weights)
 
+    def verdicts(self, ppm: Floats, level: Ints, branches: bool = True) -> list[Verdict]:
+        return self.judge(ppm, level).rows(branches)
 
-def _verdicts(
-    votes: Floats, typicality: Floats, level: Ints, weights: Weights, with_branches: bool
-) -> list[Verdict]:
-    fused = weigh(votes, typicality, level, weights)
-    columns = [fused.probabilities, fused.uncertainty[:, None], fused.conflict[:, None]]
-    if with_branches:
-        columns += [1 - fused.masses[:, :, -1], votes.reshape(len(votes), -1)]
-    rows = (np.rint(np.concatenate(columns, axis=1) * _STEPS) / _STEPS).tolist()
-    rankings = (-fused.probabilities).argsort(axis=1).tolist()
-
-    first_weight = _CLASSES + 2
-    level_weight = first_weight + len(weights.strength)
-    places = [
-        (name, first_weight + index, level_weight + 1 + index * _CLASSES)
-        for index, name in enumerate(weights.strength)
-    ]
-    threshold = weights.candidate_threshold
-    verdicts = []
-    for figures, ranking, typical, gas_level in zip(
-        rows, rankings, typicality.tolist(), level.tolist(), strict=True
-    ):
-        candidates = [FAULTS[ranking[0]]]
-        for runner_up in ranking[1:]:
-            if figures[runner_up] < threshold:
-                break
-            candidates.append(FAULTS[runner_up])
-        branches: dict[str, Branch] = {}
-        if with_branches:
-            for name, weight, vote in places:
-                branches[name] = {
-                    "probabilities": _by_class(figures, vote),
-                    "weight": figures[weight],
-                }
-            if gas_level != GasLevel.BETWEEN:
-                branches["gas_level"] = {
-                    "probabilities": _LEVEL_VOTES[gas_level],
-                    "weight": min(figures[level_weight], 1 - 1 / _STEPS),
-                }
-        uncertainty, conflict = figures[_CLASSES:first_weight]
-        probabilities = _by_class(figures, 0)
-        atypical = typical < ATYPICAL
-        verdicts.append(
-            Verdict(
-                candidates[0], probabilities, uncertainty, conflict, candidates, branches, atypical
-            )
-        )
-    return verdicts
+    def partial_verdicts(self, ppm: Floats, level: Ints, branches: bool = True) -> list[Verdict]:
+        return self._by_triangle(ppm).rows(branches)
