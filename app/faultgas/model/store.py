@@ -10,10 +10,10 @@ from pydantic import BaseModel, ValidationError
 
 from faultgas.domain.errors import ModelStoreError
 from faultgas.domain.faults import Fault
-from faultgas.model.branches import Imaging
+from faultgas.model.branches import Branches, Imaging
 from faultgas.model.evidence import Weights
 from faultgas.model.typicality import Clusters
-from faultgas.model.verdicts import TriangleAlone
+from faultgas.model.verdicts import Model, TriangleAlone
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -79,6 +79,13 @@ def read_store(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
             if hashlib.sha256(graphs[name]).hexdigest() != manifest.files[file]:
                 raise ModelStoreError(f"{folder / file} does not match its hash in {MANIFEST}.")
     return manifest, graphs
+
+
+def read_model(folder: Path) -> tuple[Model, Manifest]:
+    manifest, graphs = read_store(folder)
+    branches = Branches(graphs, manifest.imaging)
+    model = Model(branches, manifest.clusters, manifest.weights, manifest.partial, manifest.version)
+    return model, manifest
 
 
 def _read(path: Path) -> bytes:
