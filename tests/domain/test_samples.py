@@ -81,9 +81,7 @@ def test_a_misspelt_gas_is_refused_only_when_that_gas_is_absent(key, gas):
     assert warned(ARC | {key: 5}) == ["unknown_key"]
 
 
-@pytest.mark.parametrize(
-    "key", ["h2o", "H2Oppm", "moisture", "methanol", "c3h6", "tdcg", "temperature"]
-)
+@pytest.mark.parametrize("key", ["h2s", "moisture", "methanol", "c3h6", "tdcg", "temperature"])
 def test_other_measurements_are_no_misspelling(key):
     assert warned({"c2h2": 1, key: 5}) == ["unknown_key"]
 

@@ -39,3 +39,4 @@ class GasLevel(IntEnum):
     LOW = 0  # the verdict must be normal
     BETWEEN = 1  # the pattern decides
     HIGH = 2  # the verdict must not be normal
+    HEALTHY = 3  # as LOW, with no acetylene detected: normal is all but certain

@@ -1,35 +1,50 @@
 """A validated sample, and the one function that makes it from JSON, a file row or a stored row."""
 
-import contextlib
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any, Literal, get_args
+from datetime import datetime
 
 from typing_extensions import TypedDict
 
+from faultgas.domain.channels import SENTINELS, as_written, is_noise_about_zero
+from faultgas.domain.compartments import (
+    Compartment,
+    TapChanger,
+    position_named,
+    tap_changer_named,
+)
 from faultgas.domain.errors import FieldError, InvalidInputError
+from faultgas.domain.fluids import Fluid
 from faultgas.domain.gas_keys import GAS_KEYS, resembled_gas, squeeze
 from faultgas.domain.gases import (
     FAULT_GASES,
     GASES,
     KEY_GASES,
-    MAX_PPM,
     detection_limit,
     read_concentration,
 )
-
-Source = Literal["lab", "monitor"]
-SOURCES: tuple[Source, ...] = get_args(Source)
+from faultgas.domain.values import MAX_AGE_YEARS as MAX_AGE_YEARS
+from faultgas.domain.values import MAX_TEXT as MAX_TEXT
+from faultgas.domain.values import SOURCES as SOURCES
+from faultgas.domain.values import Source as Source
+from faultgas.domain.values import (
+    read_age,
+    read_compartment,
+    read_fluid,
+    read_position,
+    read_source,
+    read_tap_changer,
+    read_truth,
+)
+from faultgas.domain.values import read_id as read_id
+from faultgas.domain.values import read_text as read_text
+from faultgas.domain.values import read_time as read_time
+from faultgas.domain.values import write_time as write_time
 
 MAX_HISTORY = 1000
 MAX_KEYS = 100
-MAX_TEXT = 256
-MAX_AGE_YEARS = 150
-#: Full-scale values of 16-bit registers, which SCADA systems send for a failed channel.
-SENTINELS = (32767.0, 65535.0)
+read_word = read_fluid
 
 
 class Notice(TypedDict):
@@ -43,7 +58,7 @@ class Notice(TypedDict):
 class Sample:
     """One oil sample or monitor reading."""
 
-    #: In the order of GASES: NaN where missing, 0 where below detection.
+    #: In the order of GASES: NaN where missing or failed, 0 where below detection.
     ppm: list[float]
     #: The text of each gas that was reported as a non-detect.
     non_detects: dict[str, str] | None = None
@@ -51,11 +66,24 @@ class Sample:
     #: In UTC.
     sampled_at: datetime | None = None
     age_years: float | None = None
-    fluid: str = "mineral"
-    compartment: str = "main_tank"
+    fluid: Fluid = "mineral"
+    compartment: Compartment = "main_tank"
     source: Source | None = None
     history: Sequence["Sample"] = ()
     warnings: tuple[Notice, ...] = ()
+    #: False where `fluid` is only the default.
+    fluid_given: bool = False
+    position: str | None = None
+    tap_changer: TapChanger | None = None
+    #: Whether the main tank shares oil or gas with a tap changer that arcs.
+    shared_oil: bool = False
+    #: In ppm and ppb; 0 where below detection.
+    water: float | None = None
+    furfural: float | None = None
+    #: The channels that sent a sentinel or, from a monitor, anything else that is no reading.
+    failed: tuple[str, ...] = ()
+    #: What a channel reported, where that is not the number which counts.
+    written: dict[str, float | str] | None = None
 
     @property
     def has_signal(self) -> bool:
@@ -72,10 +100,23 @@ class Sample:
         """Whether it says anything about the oil in the main tank, and so can be history."""
         return self.has_signal and self.in_scope
 
+    @property
+    def place(self) -> tuple[Compartment, str]:
+        """The oil that was sampled: the compartment, and its position in one spelling."""
+        return self.compartment, squeeze(self.position) if self.position else ""
+
     def reported(self) -> dict[str, float | str]:
-        """The gases as they were reported, without the missing ones."""
-        gases = {gas: ppm for gas, ppm in zip(GASES, self.ppm, strict=True) if ppm == ppm}
-        return {**gases, **(self.non_detects or {})}
+        """The gases, water and furfural as they were reported, failed channels included."""
+        values: dict[str, float | str] = {
+            gas: ppm for gas, ppm in zip(GASES, self.ppm, strict=True) if ppm == ppm
+        }
+        if self.water is not None:
+            values["water"] = self.water
+        if self.furfural is not None:
+            values["furfural"] = self.furfural
+        if self.non_detects:
+            values |= self.non_detects
+        return values | self.written if self.written else values
 
     def fields(self) -> dict[str, float | int | str]:
         """What `parse_sample` would make this sample from, without its history."""
@@ -83,8 +124,11 @@ class Sample:
             "id": self.id,
             "sampled_at": write_time(self.sampled_at) if self.sampled_at else None,
             "age_years": self.age_years,
-            "fluid": None if self.fluid == "mineral" else self.fluid,
+            "fluid": self.fluid if self.fluid_given or self.fluid != "mineral" else None,
             "compartment": None if self.compartment == "main_tank" else self.compartment,
+            "position": self.position,
+            "tap_changer": self.tap_changer,
+            "shared_oil": self.shared_oil or None,
             "source": self.source,
         }
         return self.reported() | {
@@ -101,125 +145,143 @@ class Sample:
         return bounds
 
 
-def parse_sample(fields: object, max_history: int = MAX_HISTORY) -> Sample:
-    """Validate a sample's fields. InvalidInputError lists every wrong one."""
+def parse_sample(
+    fields: object,
+    max_history: int = MAX_HISTORY,
+    *,
+    source: Source | None = None,
+    like: Sample | None = None,
+) -> Sample:
+    """Validate a sample's fields. InvalidInputError lists every wrong one.
+
+    `source` stands where the fields give none. So does what `like` says of the equipment.
+    """
     if not isinstance(fields, dict):
         raise InvalidInputError("A sample must be a JSON object of gases in ppm.")
     if len(fields) > MAX_KEYS:
         raise InvalidInputError(f"A sample may have at most {MAX_KEYS} keys.")
-    sample = Sample([math.nan] * len(GASES))
+    ppm = _NO_GASES.copy()
+    sample = Sample(ppm)
+    sample.source = source
     errors: list[FieldError] = []
     given: dict[str, str] = {}
     unknown: list[str] = []
-    history = None
+    unusual: list[str] = []
     for key, value in fields.items():
         name = key if key in _CANONICAL else _SPELLINGS.get(squeeze(key[:80]))
         if name is None:
             unknown.append(key)
+        elif value is None:
             continue
-        if value is None:
-            continue
-        if name in given:
+        elif name in given:
             errors.append(_error(key, f"{name} is given twice, as {given[name]!r} and {key!r}"))
-            continue
-        given[name] = key
-        index = _GAS_INDEX.get(name)
-        try:
-            if index is None:
-                if name == "history":
-                    history = value
+        else:
+            given[name] = key
+            if name in _GAS_INDEX:
+                kind = type(value)
+                # Both sentinels lie above this bound, and few readings do.
+                if (kind is float or kind is int) and 0 <= value < 32767:
+                    ppm[_GAS_INDEX[name]] = value + 0.0
                 else:
+                    unusual.append(name)
+            elif name in _DETAILS:
+                try:
                     setattr(sample, name, _DETAILS[name](value))
-            elif type(value) in (float, int) and 0 <= value <= MAX_PPM and value not in SENTINELS:
-                sample.ppm[index] = value + 0.0
-            else:
-                _set_unusual_gas(sample, name, value)
+                except ValueError as cause:
+                    errors.append(_error(key, f"{name} {cause}"))
+            elif name != "history":
+                unusual.append(name)
+    if "fluid" in given:
+        sample.fluid_given = True
+    if sample.compartment != "main_tank":
+        _read_compartment_phrase(sample, fields[given["compartment"]])
+    if like is not None:
+        _inherit(sample, like, given)
+    # These wait for the source, which may come after them.
+    for name in unusual:
+        try:
+            _set_channel(sample, name, fields[given[name]], sample.source or (like and like.source))
         except ValueError as cause:
-            errors.append(_error(key, f"{name} {cause}"))
+            errors.append(_error(given[name], f"{name} {cause}"))
     for key in unknown:
         if (gas := resembled_gas(key[:40])) and gas not in given:
             errors.append(_error(key, f"{key[:40]!r} is unknown and {gas} is absent; use {gas!r}"))
         else:
             _warn(sample, "unknown_key", f"The key {key[:40]!r} is unknown and was ignored.")
-    if not errors and all(map(math.isnan, sample.ppm[: len(FAULT_GASES)])):
+    if ppm[0] != ppm[0] and not errors and sample.reported().keys() <= {"o2", "n2"}:
         detail = f"no gas is reported; give at least one of {', '.join(FAULT_GASES)} in ppm"
         errors.append(FieldError(pointer="", detail=detail))
-    if history is not None and not errors:
-        errors = _set_history(sample, history, given["history"], max_history)
+    if "history" in given and not errors:
+        errors = _set_history(sample, fields[given["history"]], given["history"], max_history)
     if errors:
         raise InvalidInputError("; ".join(error["detail"] for error in errors), errors)
     return sample
 
 
-def read_id(value: object) -> str | int:
-    """A sample's `id`, which is echoed and so must be writable as JSON."""
-    return value if type(value) is int and abs(value) < 2**63 else read_text(value)
+def _read_compartment_phrase(sample: Sample, phrase: str) -> None:
+    sample.position = sample.position or position_named(phrase)
+    if sample.tap_changer is None and tap_changer_named(phrase) == "vacuum":
+        sample.tap_changer = "vacuum"
 
 
-def read_text(value: object) -> str:
-    """A short string that UTF-8 can encode."""
-    if not isinstance(value, str) or len(value) > MAX_TEXT:
-        raise ValueError(f"must be text of at most {MAX_TEXT} characters")
-    if not value.isascii() and _SURROGATE.search(value):
-        raise ValueError("must be valid Unicode, without lone surrogates")
-    return value
+def _inherit(sample: Sample, like: Sample, given: dict[str, str]) -> None:
+    if "fluid" not in given:
+        sample.fluid = like.fluid
+    if "compartment" not in given:
+        sample.compartment = like.compartment
+    if sample.compartment == like.compartment:
+        sample.position = sample.position or like.position
+    if "shared_oil" not in given:
+        sample.shared_oil = like.shared_oil
+    sample.tap_changer = sample.tap_changer or like.tap_changer
 
 
-def read_time(value: object) -> datetime:
-    """An ISO 8601 date or time, in UTC. One without an offset is taken to be in UTC."""
-    try:
-        time = (
-            value
-            if isinstance(value, datetime)
-            else datetime.fromisoformat(read_text(value).strip())
-        )
-        return time.astimezone(UTC) if time.tzinfo else datetime.combine(time, time.time(), UTC)
-    except (ValueError, OverflowError):
-        raise ValueError("must be an ISO 8601 date or time, such as 2026-03-14T09:30:00Z") from None
-
-
-def write_time(time: datetime) -> str:
-    return time.isoformat().replace("+00:00", "Z")
-
-
-def _read_age(value: object) -> float:
-    with contextlib.suppress(ValueError):
-        years = read_concentration(value)
-        if isinstance(years, float) and years <= MAX_AGE_YEARS:
-            return years
-    raise ValueError(f"must be a number of years from 0 to {MAX_AGE_YEARS}")
-
-
-def read_word(value: object) -> str:
-    word = "_".join(read_text(value).lower().replace("-", " ").split())
-    if not word:
-        raise ValueError("must not be empty")
-    return _SYNONYMS.get(word, word)
-
-
-def _read_source(value: object) -> str:
-    source = read_word(value)
-    if source not in SOURCES:
-        raise ValueError("must be 'lab' or 'monitor'")
-    return source
-
-
-def _set_unusual_gas(sample: Sample, gas: str, value: object) -> None:
+def _set_channel(sample: Sample, name: str, value: object, source: Source | None) -> None:
+    """Water, furfural, or a gas whose value is not a plain number."""
     try:
         reading = read_concentration(value)
     except ValueError as cause:
-        if gas in KEY_GASES:
-            raise
-        # One bad optional channel must not hide an arc.
-        _warn(sample, "invalid_optional_gas", f"{gas} {cause}; it counts as missing.")
+        _set_bad_channel(sample, name, value, source, cause)
         return
-    if isinstance(reading, str):
-        sample.non_detects = {**(sample.non_detects or {}), gas: reading}
-        reading = 0.0
-    elif reading in SENTINELS:
-        message = f"{gas} is {reading:.0f}, which many systems send for a failed channel."
+    if reading in SENTINELS:
+        message = f"{name} is {reading:.0f}, which marks a failed channel; it counts as missing."
         _warn(sample, "possible_sentinel", message)
-    sample.ppm[_GAS_INDEX[gas]] = reading
+        _fail(sample, name, reading)
+    elif name not in _GAS_INDEX:
+        setattr(sample, name, 0.0 if isinstance(reading, str) else reading)
+        if isinstance(reading, str):
+            sample.written = {**(sample.written or {}), name: reading}
+    elif isinstance(reading, str):
+        _set_non_detect(sample, name, reading)
+    else:
+        sample.ppm[_GAS_INDEX[name]] = reading
+
+
+def _set_bad_channel(
+    sample: Sample, name: str, value: object, source: Source | None, cause: ValueError
+) -> None:
+    """One bad channel must not hide an arc. Only a laboratory can be asked to correct a key gas."""
+    if source == "monitor":
+        written = as_written(value)
+        if is_noise_about_zero(name, written):
+            _set_non_detect(sample, name, "ND")
+            sample.written = {**(sample.written or {}), name: written}
+            return
+        _fail(sample, name, written)
+    elif name in KEY_GASES:
+        raise cause
+    code = "invalid_channel" if name in KEY_GASES else "invalid_optional_gas"
+    _warn(sample, code, f"{name} {cause}; it counts as missing.")
+
+
+def _set_non_detect(sample: Sample, gas: str, text: str) -> None:
+    sample.non_detects = {**(sample.non_detects or {}), gas: text}
+    sample.ppm[_GAS_INDEX[gas]] = 0.0
+
+
+def _fail(sample: Sample, name: str, written: float | str) -> None:
+    sample.failed = tuple(sorted((*sample.failed, name), key=_CHANNELS.index))
+    sample.written = {**(sample.written or {}), name: written}
 
 
 def _set_history(sample: Sample, entries: object, key: str, limit: int) -> list[FieldError]:
@@ -236,7 +298,7 @@ def _set_history(sample: Sample, entries: object, key: str, limit: int) -> list[
     warnings: dict[str, Notice] = {}
     for index, entry in enumerate(entries):
         try:
-            past = parse_sample(entry, max_history=0)
+            past = parse_sample(entry, 0, like=sample)
             if past.sampled_at is None or past.sampled_at > sample.sampled_at:
                 detail = "sampled_at is required, and must be earlier than the sample's"
                 raise InvalidInputError.at("sampled_at", detail)
@@ -252,6 +314,8 @@ def _set_history(sample: Sample, entries: object, key: str, limit: int) -> list[
             _warn(past, "history_ignored", "It has the sample's own time and was left out.")
         elif past.source and sample.source and past.source != sample.source:
             _warn(past, "history_ignored", "Laboratory and monitor values are not compared.")
+        elif past.place != sample.place:
+            _warn(past, "history_ignored", "It is of another compartment and was left out.")
         else:
             earlier.append(past)
         for warning in past.warnings:
@@ -275,22 +339,24 @@ def _error(key: str, detail: str) -> FieldError:
     return FieldError(pointer=_pointer(key), detail=detail)
 
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_SYNONYMS = {
-    "mineral_oil": "mineral",
-    "main": "main_tank",
-    "maintank": "main_tank",
-    "laboratory": "lab",
-    "online": "monitor",
-}
+_NO_GASES = [math.nan] * len(GASES)
 _GAS_INDEX = {gas: index for index, gas in enumerate(GASES)}
-_DETAILS: dict[str, Callable[[object], Any]] = {
+_CHANNELS = (*GASES, "water", "furfural")
+_DETAILS: dict[str, Callable[[object], object]] = {
     "id": read_id,
     "sampled_at": read_time,
-    "age_years": _read_age,
-    "fluid": read_word,
-    "compartment": read_word,
-    "source": _read_source,
+    "age_years": read_age,
+    "fluid": read_fluid,
+    "compartment": read_compartment,
+    "position": read_position,
+    "tap_changer": read_tap_changer,
+    "shared_oil": read_truth,
+    "source": read_source,
 }
-_CANONICAL = frozenset((*GASES, *_DETAILS, "history"))
-_SPELLINGS = {squeeze(name): name for name in _CANONICAL} | GAS_KEYS
+_CANONICAL = frozenset((*_CHANNELS, *_DETAILS, "history"))
+_SPELLINGS = (
+    {squeeze(name): name for name in _CANONICAL}
+    | GAS_KEYS
+    | dict.fromkeys(("waterppm", "h2o", "h2oppm", "moistureppm"), "water")
+    | dict.fromkeys(("furfuralppb", "2fal", "2falppb"), "furfural")
+)

@@ -1,0 +1,107 @@
+"""The parts of a transformer that hold oil, the types of tap changer, and the words for them."""
+
+from functools import lru_cache
+from typing import Literal, get_args
+
+from faultgas.domain.phrases import Vocabulary
+
+Compartment = Literal["main_tank", "tap_changer", "selector", "bushing", "other"]
+COMPARTMENTS: tuple[Compartment, ...] = get_args(Compartment)
+
+#: `arcing` breaks the current in oil with no separate diverter, as most reactor types do.
+TapChanger = Literal["diverter", "resistive", "arcing", "vacuum"]
+TAP_CHANGERS: tuple[TapChanger, ...] = get_args(TapChanger)
+
+COMPARTMENT_NAMES: dict[Compartment, str] = {
+    "main_tank": "main tank",
+    "tap_changer": "tap changer",
+    "selector": "selector",
+    "bushing": "bushing",
+    "other": "other compartment",
+}
+
+_TERMS: dict[str, str] = {
+    # A tap changer that is moved only off load never arcs, and so is judged as a selector.
+    "selector": """
+        selector, selectors, sel, seletor, selecteur, selettore, wahler, waehler, stufenwahler,
+        preselector, detc, nltc, octc, off load, off circuit, no load, de energized, de energised,
+        umsteller, 选择, 選擇, 无励磁, 无载, избиратель, пбв""",
+    "tap_changer": """
+        tap, taps, tapchanger, ltc, oltc, ultc, lrt, tc, div, diverter, divertor, transfer switch,
+        arcing switch, vacutap, oiltap, regulator, reg, cambiador, conmutador, cdbc, cbc, ruptor,
+        regulador, comutador, cdc, changeur, regleur, commutateur, commutatore, stufenschalter,
+        laststufenschalter, lastumschalter, 分接, 有载, 有載, 切换开关, рпн, контактор""",
+    "bushing": """
+        bushing, bushings, bush, bsh, bushg, oip, borna, boquilla, pasatapas, bucha, traversee,
+        passante, durchfuhrung, durchfuehrung, 套管, ввод""",
+    "other": """
+        other, otro, outro, autre, andere, sonstige, ocb, breaker, recloser, switchgear, cable,
+        cablebox, conservator, conservador, conservateur, ausdehnungsgefass, buchholz, relay,
+        headspace, gas space, ct, vt, pt, cvt, current transformer, voltage transformer,
+        potential transformer, instrument transformer, drum, tanker, storage, interruptor,
+        disjuntor, disjoncteur, 其他, 其它, 瓦斯, 储油柜, 断路器, 互感器, расширитель""",
+    "main_tank": """
+        main, maintank, mt, tank, body, xfmr, xfrm, xfr, trn, tx, trf, transformer, autotransformer,
+        auto, gsu, reactor, shunt, rectifier, bottom, top, principal, principale, tanque, cuba,
+        cuve, cassa, transformador, transformateur, transformator, trasformatore, trafo, kessel,
+        hauptkessel, haupttank, 本体, 本體, 油箱, 主变, 变压器, 變壓器, бак, основной,
+        трансформатор, трансформатора""",
+    "filler": """
+        oil, sample, sampling, point, port, valve, drain, upper, lower, middle, mid, side, power,
+        distribution, compartment, unit, phase, ph, changer, load, on, switch, sw, of, the, from,
+        at, no, de, del, do, da, du, la, fondo, fundo, inferior, superior, bas, haut, fond, unten,
+        oben, mitte, valvula, vanne, aceite, oleo, huile, fase, 上部, 中部, 下部, 底部, 相, 油,
+        主, низ, верх""",
+    "vacuum": "vacuum",
+}
+_VOCABULARY = Vocabulary(_TERMS)
+#: The first that a phrase names wins, so that "LTC main tank" is the tap changer's own tank.
+_PRECEDENCE: tuple[Compartment, ...] = ("selector", "tap_changer", "bushing", "other")
+
+_TYPES = Vocabulary[TapChanger](
+    {
+        "vacuum": "vacuum, vac, vacutap, vacio, vacuo, vide, vakuum, rmv, 真空, вакуумный",
+        "arcing": """
+            arcing, arc in oil, non vacuum, nondiverter, non diverter, reactive, reactor, reactance,
+            selector switch, arcing tap switch""",
+        "diverter": "diverter, divertor, div, oiltap, ruptor, lastumschalter",
+        "resistive": "resistive, resistor, resistance, resistivo, widerstand, 电阻",
+    }
+)
+
+
+@lru_cache(maxsize=512)
+def compartment_named(text: str) -> Compartment | None:
+    """The compartment that a phrase names, or None.
+
+    The main tank needs every word to be known, since an unknown one may name a tap changer.
+    """
+    found, left = _VOCABULARY.read(text)
+    for compartment in _PRECEDENCE:
+        if compartment in found:
+            return compartment
+    labels_only = all(word.isdigit() or (len(word) == 1 and word.isascii()) for word in left)
+    return "main_tank" if "main_tank" in found and "vacuum" not in found and labels_only else None
+
+
+@lru_cache(maxsize=512)
+def position_named(text: str) -> str | None:
+    """What tells a compartment from its like in a phrase: `H1` in "Bushing H1".
+
+    Without it, the samples of three bushings would be taken for the history of one.
+    """
+    compartment = compartment_named(text)
+    if compartment == "other":
+        return None if text.strip().lower() == "other" else " ".join(text.split())
+    left = _VOCABULARY.read(text)[1]
+    sides = ("hv", "lv", "mv", "tv", "neutral", "red", "yellow", "blue", "white")
+    labels = [w for w in left if w.isdigit() or (len(w) == 1 and w.isascii()) or w in sides]
+    return None if compartment == "main_tank" else "".join(labels).upper() or None
+
+
+@lru_cache(maxsize=512)
+def tap_changer_named(text: str) -> TapChanger | None:
+    """The type of tap changer that a phrase names, or None. A vacuum diverter is `vacuum`."""
+    found = _TYPES.read(text)[0]
+    order: tuple[TapChanger, ...] = ("vacuum", "diverter", "resistive", "arcing")
+    return next((kind for kind in order if kind in found), None)
