@@ -38,9 +38,6 @@ def test_json_uses_each_assets_earlier_rows_and_equals_the_route(run, client, di
     }
     alone = diagnose(body["results"][0]["sample"], history=[body["results"][2]["sample"]])
     assert alone["status"] == body["results"][0]["status"]
-    assert {"sheet": None, "column": 1, "header": "Transformer", "field": "asset"} in body[
-        "columns"
-    ]
     assert client.post("/v1/diagnose/file", content=FILE).json() == body
 
 

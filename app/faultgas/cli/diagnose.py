@@ -61,6 +61,9 @@ def diagnose_file(arguments: argparse.Namespace, settings: Settings) -> int:
     return BAD_ROWS if bad else 0
 
 
+run = diagnose_file
+
+
 def _output_format(given: str | None, target: Path | None) -> str:
     suffix = target.suffix.lower().lstrip(".") if target else ""
     form = given or {"": "table", "txt": "table"}.get(suffix, suffix)

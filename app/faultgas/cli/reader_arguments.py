@@ -39,7 +39,7 @@ def read_path(path: Path, arguments: argparse.Namespace, settings: Settings) -> 
         arguments.dates,
         arguments.decimal,
         arguments.encoding,
-        settings.max_rows,
-        settings.max_unpacked_bytes,
+        max_rows=settings.max_rows,
+        max_unpacked_bytes=settings.max_unpacked_bytes,
     )
     return read_file(data, options)

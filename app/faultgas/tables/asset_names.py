@@ -7,6 +7,7 @@ from itertools import chain
 
 from faultgas.domain.errors import InvalidInputError
 from faultgas.tables.layout import Table, text_of
+from faultgas.tables.messages import Message, message
 from faultgas.tables.options import option
 from faultgas.tables.plain_text import unescape
 
@@ -15,7 +16,7 @@ DETAIL_PREFIX = "details."
 
 
 def asset_names(
-    tables: Sequence[Table], given: str | None, notes: list[str]
+    tables: Sequence[Table], given: str | None, notes: list[Message]
 ) -> list[list[str | None]]:
     """For each table, each row's asset. A blank is never filled, from above or from `given`.
 
@@ -32,7 +33,7 @@ def asset_names(
             key = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
             names[name] = usual.setdefault(key, " ".join(name.split()))
     if changed := [f"{was!r} was read as {now!r}" for was, now in names.items() if was != now]:
-        notes.append(f"The asset {'; '.join(changed[:5])}{'; and so on' * (len(changed) > 5)}.")
+        notes.append(message("asset_spelling", f"The asset {'; '.join(changed[:5])}."))
     return [list(map(names.get, column)) for column in columns]
 
 

@@ -27,6 +27,10 @@ class Table:
     rows: list[Row] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
 
+    @property
+    def positions(self) -> dict[str, int]:
+        return {header.lower(): index for index, header in enumerate(self.headers)}
+
     def cells(self, name: str) -> list[Cell]:
         """A field's column, or a column of None if the table lacks it."""
         if name not in self.columns:

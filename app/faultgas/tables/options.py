@@ -26,6 +26,11 @@ class ReadOptions:
     dates: DateOrder | None = None
     decimal: DecimalMark | None = None
     encoding: str | None = None
+    sheet: str | None = None
+    unit: Literal["ppm", "percent"] | None = None
+    furfural_unit: Literal["ppb", "ppm"] | None = None
+    fluid: Sequence[str] = ()
+    compartment: Sequence[str] = ()
     max_rows: int = MAX_ROWS
     max_unpacked_bytes: int = MAX_UNPACKED_BYTES
 

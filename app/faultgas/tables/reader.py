@@ -1,57 +1,26 @@
 """The one reader of users' files: the commands, the API, import and training all call it."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
 from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.gases import FAULT_GASES, GASES
-from faultgas.domain.samples import Sample, parse_sample
+from faultgas.domain.samples import parse_sample
 from faultgas.tables.asset_names import asset_names
 from faultgas.tables.columns import is_unit, mapped_columns, other_unit, parse_map
 from faultgas.tables.dates import DateReader
 from faultgas.tables.layout import Table, find_tables, header_score, text_of
+from faultgas.tables.messages import message
 from faultgas.tables.numbers import NumberReader
 from faultgas.tables.options import ReadOptions, option
 from faultgas.tables.plain_text import unescape
-from faultgas.tables.sheets import Cell, Row, Sheet, check_cells, read_sheets, too_many_rows
+from faultgas.tables.rows import FileRow, SampleFile
+from faultgas.tables.sheets import Cell, Sheet, check_cells, read_sheets, too_many_rows
 from faultgas.tables.vocabulary import SUMMARY_WORDS, plain
 
-
-@dataclass(slots=True)
-class Entry:
-    """A row of a table, with its sample or the reason that it has none."""
-
-    table: Table
-    #: As a spreadsheet numbers it.
-    number: int
-    cells: Row
-    asset: str | None
-    sample: Sample | InvalidInputError
-
-    def text(self, index: int | None) -> str:
-        return "" if index is None else unescape(text_of(self.cells[index]))
-
-    @property
-    def place(self) -> str:
-        sheet = self.table.sheet.name
-        return f"row {self.number}" if sheet is None else f"sheet {sheet!r}, row {self.number}"
-
-
-@dataclass
-class Reading:
-    tables: list[Table]
-    entries: list[Entry] = field(default_factory=list)
-    #: Rows that hold no gas values, or that sum up the others.
-    skipped: list[Entry] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def series(self) -> tuple[list[Sample], list[Hashable]]:
-        """The samples, and for each the series whose earlier rows are its history."""
-        read = [(e.sample, e.asset) for e in self.entries if isinstance(e.sample, Sample)]
-        return [s for s, _ in read], [(asset, s.source) if asset else None for s, asset in read]
-
+Entry = FileRow
+Reading = SampleFile
 
 _NO_GASES = InvalidInputError("the row has no gas values")
 _SUMMARY = InvalidInputError("the row sums up the others")
@@ -71,7 +40,7 @@ def read_file(data: bytes, options: ReadOptions) -> Reading:
             ) from None
         reading.tables += tables
         if not tables and sheet.name:
-            reading.notes.append(f"Sheet {sheet.name!r} has no gas columns and was left out.")
+            reading.notes.append(message("sheet", f"Sheet {sheet.name!r} has no gas columns."))
     tables = reading.tables
     if not tables:
         raise _no_gas_columns(sheets)
@@ -115,8 +84,7 @@ def _read_table(
     columns = table.columns
     if "sampled_at" in columns and "asset" not in columns and not options.asset:
         reading.notes.append(
-            "No asset is named, so each row was diagnosed without history. If the rows are all of "
-            f"one transformer, use {option('asset', 'NAME')}."
+            message("no_history", "No asset is named, so there is no history.", "asset")
         )
     names = [name for name in (*GASES, "age_years") if name in columns]
     values = [_converted(table, name, number) for name in names]
@@ -147,9 +115,10 @@ def _read_table(
         sums_up = row[0] in summaries and moment[0] in (None, "", row[0])
         if sums_up or found[:fault_gases].count(None) == fault_gases:
             entry.sample = _SUMMARY if sums_up else _NO_GASES
-            reading.skipped.append(entry)
+            entry.skipped = True
+            reading.rows.append(entry)
             continue
-        reading.entries.append(entry)
+        reading.rows.append(entry)
         fields = dict(zip(names, found, strict=True))
         try:
             if wrong_unit:

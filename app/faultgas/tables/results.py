@@ -9,7 +9,10 @@ from faultgas.diagnosis.diagnoser import Diagnoser
 from faultgas.domain.diagnosis import Diagnosis, Failure, failure
 from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.samples import Sample
+from faultgas.tables.messages import Column as Column
 from faultgas.tables.reader import Entry, Reading
+from faultgas.tables.summary import FileSummary
+from faultgas.tables.summary import summary as summary
 
 Results = Iterator[tuple[Entry, Diagnosis | InvalidInputError]]
 
@@ -29,42 +32,17 @@ class FailedRow(Failure, Place):
     pass
 
 
-class Column(TypedDict):
-    """A column of the file, and the field that it was read as; null if it was not used."""
-
-    sheet: str | None
-    column: int
-    header: str
-    field: str | None
-
-
-class FileSummary(TypedDict):
-    columns: list[Column]
-    skipped_rows: int
-    notes: list[str]
-
-
 class FileResponse(FileSummary):
     results: list[DiagnosedRow | FailedRow]
 
 
 def diagnose_rows(reading: Reading, diagnoser: Diagnoser, branches: bool = True) -> Results:
-    diagnoses = diagnoser.diagnose_series(*reading.series(), branches=branches)
+    read = [(e.sample, e.asset) for e in reading.rows if isinstance(e.sample, Sample)]
+    diagnoses = diagnoser.diagnose_series(
+        [s for s, _ in read], [a for _, a in read], branches=branches
+    )
     for entry in reading.entries:
         yield entry, next(diagnoses) if isinstance(entry.sample, Sample) else entry.sample
-
-
-def summary(reading: Reading) -> FileSummary:
-    columns: list[Column] = []
-    for table in reading.tables:
-        fields = {index: name for name, index in table.columns.items()}
-        columns += [
-            Column(sheet=table.sheet.name, column=index + 1, header=header, field=fields.get(index))
-            for index, header in enumerate(table.headers)
-            if header or index in fields
-        ]
-    notes = list(dict.fromkeys(reading.notes))
-    return FileSummary(columns=columns, skipped_rows=len(reading.skipped), notes=notes)
 
 
 def as_json(entry: Entry, result: Diagnosis | InvalidInputError) -> DiagnosedRow | FailedRow:
