@@ -1,6 +1,6 @@
 """What the reader says about a file: a cause and, where one settles it, an option with its choices.
 
-A cause never spells an option, so that the command, the API and the page can each word it their way.
+A cause never spells an option, so that each interface can word it in its own terms.
 """
 
 import shlex
