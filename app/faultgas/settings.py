@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, FilePath, PositiveInt
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath, PositiveInt
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from faultgas.domain.limits import MAX_ROWS, MAX_UNPACKED_BYTES
@@ -22,6 +22,14 @@ def _split(value: object) -> object:
     return value
 
 
+def _no_final_slash(path: str) -> str:
+    return path.rstrip("/")
+
+
+def _as_browsers_send(origins: list[str]) -> list[str]:
+    return [_no_final_slash(origin).lower() for origin in origins]
+
+
 CommaSeparated = Annotated[list[str], NoDecode, BeforeValidator(_split)]
 
 
@@ -35,6 +43,9 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
     workers: PositiveInt = 1
+    root_path: Annotated[str, BeforeValidator(_no_final_slash)] = Field(
+        default="", pattern=r"^(/[A-Za-z0-9_.~-]+)*$"
+    )
     tls_cert: FilePath | None = None
     tls_key: FilePath | None = None
 
@@ -44,7 +55,8 @@ class Settings(BaseSettings):
 
     api_keys: CommaSeparated = Field(default=[], repr=False)
     read_keys: CommaSeparated = Field(default=[], repr=False)
-    cors_origins: CommaSeparated = []
+    metrics_key_file: Path | None = None
+    cors_origins: Annotated[CommaSeparated, AfterValidator(_as_browsers_send)] = []
 
     max_batch: PositiveInt = 10_000
     max_rows: PositiveInt = MAX_ROWS

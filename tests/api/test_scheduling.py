@@ -5,7 +5,7 @@ import httpx2
 import pytest
 
 from faultgas.api.application import create_app
-from faultgas.api.scheduling import Coalescer
+from faultgas.services.scheduling import Coalescer
 from faultgas.settings import Settings
 from tests.support import ARC, assert_problem
 
@@ -40,7 +40,7 @@ def test_overload_is_refused_while_probes_go_on_and_then_it_passes(
         release.wait(30)
         yield b"{}"
 
-    monkeypatch.setattr("faultgas.api.routes.diagnose.json_pieces", held_up)
+    monkeypatch.setattr("faultgas.services.files.json_pieces", held_up)
     app = create_app(Settings(data_dir=tmp_path, log_level="warning", **limit))
     admitted = 4 if "max_body_bytes" in limit else 2
 

@@ -9,13 +9,13 @@ from contextlib import ExitStack
 import uvicorn
 from starlette.types import ASGIApp
 
-from faultgas.api.access import generate_key, key_file
+from faultgas.access.keys import generate_key, key_file
 from faultgas.api.application import create_app
-from faultgas.api.logs import configure_logging
 from faultgas.collector import spare_the_collector
 from faultgas.db.engine import database_url
 from faultgas.diagnosis.loading import load_diagnoser
 from faultgas.domain.errors import InvalidInputError
+from faultgas.services.logs import configure_logging
 from faultgas.settings import Settings
 
 #: After SIGTERM, the requests in flight have this long to finish.

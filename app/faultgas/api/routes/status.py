@@ -1,19 +1,23 @@
 """The routes that describe the service: its model, its health and its metrics."""
 
+import asyncio
 from typing import Any, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from typing_extensions import TypedDict
 
-from faultgas.api.bodies import JsonResponse
+from faultgas.api.dependencies import (
+    Reader,
+    Scraper,
+    Service,
+)
 from faultgas.api.openapi import also
-from faultgas.api.service import service_of
-from faultgas.diagnosis.loading import answers_probe
-from faultgas.domain.errors import UnavailableError
+from faultgas.api.responses import JsonResponse
+from faultgas.api.routing import new_router
 from faultgas.domain.faults import FAULTS, Fault
 
-router = APIRouter(tags=["service"])
+router = new_router("service", prefix="")
 
 
 class ModelInfo(TypedDict):
@@ -32,9 +36,9 @@ class Health(TypedDict):
 
 
 @router.get("/v1/model", response_model=ModelInfo)
-async def model(request: Request) -> Response:
+async def model(services: Service, _: Reader) -> Response:
     """The model in use, what it was trained on, and its cross-validated scores."""
-    manifest = service_of(request).manifest
+    manifest = services.diagnosis.manifest
     return JsonResponse(
         ModelInfo(
             version=manifest.version,
@@ -48,24 +52,21 @@ async def model(request: Request) -> Response:
     )
 
 
-@router.head("/health/live", include_in_schema=False)
 @router.get("/health/live", response_model=Health)
 async def live() -> Response:
     """The process is answering."""
     return JsonResponse(Health(status="ok"))
 
 
-@router.head("/health/ready", include_in_schema=False)
 @router.get("/health/ready", response_model=Health)
-async def ready(request: Request) -> Response:
+async def ready(services: Service) -> Response:
     """The models are loaded and give their recorded answer. The database is not needed."""
-    service = service_of(request)
-    if not answers_probe(service.diagnoser, service.manifest.probe):
-        raise UnavailableError("The model does not give the answer recorded in its manifest.")
+    services.diagnosis.check_ready()
     return JsonResponse(Health(status="ok"))
 
 
 @router.get("/metrics", response_class=Response, responses=also("text/plain"))
-async def metrics(request: Request) -> Response:
+async def metrics(services: Service, _: Scraper) -> Response:
     """Prometheus metrics."""
-    return Response(service_of(request).metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    text = await asyncio.to_thread(services.metrics.exposition)
+    return Response(text, media_type=CONTENT_TYPE_PLAIN_0_0_4)

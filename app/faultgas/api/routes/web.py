@@ -3,20 +3,23 @@
 from pathlib import Path
 
 import numpy as np
-from fastapi import APIRouter, Request, Response
+from fastapi import Response
 from starlette.responses import FileResponse
 from starlette.staticfiles import StaticFiles
 from typing_extensions import TypedDict
 
-from faultgas.api.bodies import JsonResponse
-from faultgas.api.openapi import GAS_PARAMETERS
-from faultgas.api.routes.diagnose import sample_in_query
-from faultgas.api.service import service_of
-from faultgas.fleet.trend import Trend, asset_trend
+from faultgas.api.dependencies import (
+    Reader,
+    Service,
+)
+from faultgas.api.openapi import also
+from faultgas.api.responses import JsonResponse
+from faultgas.api.routing import new_router
+from faultgas.api.schemas import SampleQuery
 from faultgas.standards import diagrams
 from faultgas.standards.diagrams import Diagram, Positions
 
-router = APIRouter(tags=["drawing"])
+router = new_router("drawing", prefix="")
 
 _FILES = Path(__file__).parents[2] / "web"
 _HEADERS = {
@@ -46,19 +49,16 @@ async def reference() -> Response:
     return FileResponse(_FILES / "docs.html", headers=_HEADERS)
 
 
-@router.get("/v1/diagrams", response_model=Diagrams, openapi_extra=GAS_PARAMETERS)
-async def duval_diagrams(request: Request) -> Response:
+@router.get("/v1/diagrams", response_model=Diagrams)
+async def duval_diagrams(sample: SampleQuery, _: Reader) -> Response:
     """The zones of Duval's Triangle 1 and Pentagon 1, and the place of any gases given."""
-    position = None
-    if request.query_params:
-        (position,) = diagrams.positions(np.array([sample_in_query(request).ppm[:5]]))
+    position = diagrams.positions(np.array([sample.ppm[:5]]))[0] if sample else None
     return JsonResponse(
         Diagrams(triangle=diagrams.triangle(), pentagon=diagrams.pentagon(), position=position)
     )
 
 
-@router.get("/v1/trend", response_model=Trend)
-async def trend(request: Request, asset: str) -> Response:
-    """An asset's gases over time with their IEEE limits, thinned to what a chart can show."""
-    service = service_of(request)
-    return await service.reads.run(lambda: JsonResponse(asset_trend(service.queries, asset)))
+@router.get("/v1/image", response_class=Response, responses=also("image/png"))
+async def image(sample: SampleQuery, services: Service, _: Reader) -> Response:
+    """The image that the CNN is given for these five gases, pixel for pixel."""
+    return Response(services.diagnosis.image(sample), media_type="image/png")

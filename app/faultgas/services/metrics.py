@@ -1,4 +1,4 @@
-"""Prometheus metrics. Labels are routes and classes, never the names of assets."""
+"""Prometheus metrics."""
 
 import os
 from collections.abc import Iterable
@@ -13,6 +13,7 @@ from prometheus_client import (
     generate_latest,
     multiprocess,
 )
+from prometheus_client.registry import Collector
 
 from faultgas.diagnosis.notices import ATYPICAL
 from faultgas.domain.diagnosis import Diagnosis
@@ -24,8 +25,10 @@ _UNCERTAINTY_BUCKETS = (0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 0.9)
 
 class Metrics:
     def __init__(self, model_version: str) -> None:
-        self._registry = registry = CollectorRegistry()
+        #: For what each process counts itself.
+        self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
+        self._shared: list[Collector] = []
 
         def counter(name: str, meaning: str, *labels: str) -> Counter:
             return Counter(name, meaning, labels, namespace="faultgas", registry=registry)
@@ -80,10 +83,17 @@ class Metrics:
             if ATYPICAL in diagnosis["warnings"]:
                 self._atypical.inc()
 
+    def add_shared(self, collector: Collector) -> None:
+        """Add figures that are the same in every process, such as those in the database."""
+        self._shared.append(collector)
+        self.registry.register(collector)
+
     def exposition(self) -> bytes:
         """With several workers, the sum of them all."""
         if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
-            return generate_latest(self._registry)
+            return generate_latest(self.registry)
         registry = CollectorRegistry()
         multiprocess.MultiProcessCollector(registry)
+        for collector in self._shared:
+            registry.register(collector)
         return generate_latest(registry)

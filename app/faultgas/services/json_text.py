@@ -1,19 +1,20 @@
-"""JSON in and out."""
+"""JSON as clients send it, with bounds on the memory that it may take once parsed."""
 
 import json
-from collections.abc import Mapping
+import re
 from typing import Any
-
-import orjson
-from starlette.responses import Response
 
 from faultgas.domain.errors import InvalidInputError, TooLargeError
 
 #: Parsed, an empty object takes thirty times its two bytes. No real body has this many.
 MAX_CONTAINERS = 1_000_000
+#: A body under this many bytes is too small to do harm, and is not searched.
+_HARMLESS = 1_000_000
+#: An object that goes on for this long has far more keys than any sample.
+_ENDLESS_OBJECT = re.compile(rb"[{}][^{}]{%d}" % _HARMLESS)
 
 
-class _WithRepeats(dict[str, Any]):
+class _WithRepeats(dict[str, object]):
     """An object in which a key repeats. `items` keeps every one, so a gas given twice is seen."""
 
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
@@ -27,7 +28,7 @@ class _WithRepeats(dict[str, Any]):
         return self._pairs
 
 
-def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def as_object(pairs: list[tuple[str, Any]]) -> dict[str, object]:
     found = dict(pairs)
     return found if len(found) == len(pairs) else _WithRepeats(pairs)
 
@@ -36,31 +37,15 @@ def as_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 _DECODER = json.JSONDecoder(object_pairs_hook=as_object)
 
 
-def parse_json(body: bytes) -> Any:
-    if len(body) > MAX_CONTAINERS and body.count(b"{") + body.count(b"[") > MAX_CONTAINERS:
-        raise TooLargeError(f"The body holds more than {MAX_CONTAINERS:,} objects and arrays.")
+def parse_json(body: bytes) -> object:
+    if len(body) > _HARMLESS:
+        if body.count(b"{") + body.count(b"[") > MAX_CONTAINERS:
+            raise TooLargeError(f"The body holds more than {MAX_CONTAINERS:,} objects and arrays.")
+        if _ENDLESS_OBJECT.search(body):
+            raise TooLargeError(f"The body holds an object of more than {_HARMLESS:,} bytes.")
     try:
         return _DECODER.decode(body.decode(json.detect_encoding(body)))
     except RecursionError:
         raise InvalidInputError("The JSON is nested too deeply.") from None
     except ValueError as cause:
         raise InvalidInputError(f"The body is not valid JSON: {cause}") from None
-
-
-class JsonResponse(Response):
-    """Serialised once, by orjson, and never validated on the way out."""
-
-    def __init__(
-        self,
-        content: object,
-        status: int = 200,
-        headers: Mapping[str, str] | None = None,
-        media_type: bytes = b"application/json",
-    ) -> None:
-        self.body, self.status_code, self.background = orjson.dumps(content), status, None
-        self.raw_headers = [
-            (b"content-length", b"%d" % len(self.body)),
-            (b"content-type", media_type),
-        ]
-        if headers:
-            self.headers.update(headers)

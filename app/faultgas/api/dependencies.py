@@ -1,0 +1,82 @@
+"""What routes ask FastAPI for. All are coroutines, because a plain function would take a thread."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated
+from urllib.parse import urlencode
+
+import mimeparse
+from fastapi import Depends, HTTPException, Request, Response
+
+from faultgas.access.roles import Caller, Role
+from faultgas.api.responses import JsonResponse, Listing
+from faultgas.services.container import Services
+
+
+async def services_of(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+Service = Annotated[Services, Depends(services_of)]
+
+
+@dataclass(frozen=True)
+class Needs:
+    """The role that a route needs. As a dependency, it gives the caller."""
+
+    role: Role
+
+    async def __call__(self, request: Request) -> Caller:
+        return self.check(request.user)
+
+    def check(self, caller: Caller) -> Caller:
+        if caller.role < self.role:
+            needed, held = self.role.name.lower(), caller.role.name.lower()
+            raise HTTPException(403, f"This needs the role {needed}, and the key's is {held}.")
+        return caller
+
+
+READER, GATEWAY = Needs(Role.READER), Needs(Role.GATEWAY)
+Scraper = Annotated[Caller, Depends(Needs(Role.SCRAPER))]
+Reader = Annotated[Caller, Depends(READER)]
+Gateway = Annotated[Caller, Depends(GATEWAY)]
+Engineer = Annotated[Caller, Depends(Needs(Role.ENGINEER))]
+Admin = Annotated[Caller, Depends(Needs(Role.ADMIN))]
+
+_Answer = Callable[[Sequence[object], str | None, int], Response]
+
+
+async def _pager(request: Request, services: Service) -> _Answer:
+    def answer(items: Sequence[object], after: str | None, total: int) -> Response:
+        following = None
+        if after is not None:
+            query = [pair for pair in request.query_params.multi_items() if pair[0] != "after"]
+            path = services.settings.root_path + request.scope["raw_path"].decode("latin-1")
+            following = f"{path}?{urlencode([*query, ('after', after)])}"
+        return JsonResponse(Listing(items=list(items), next=following, total=total))
+
+    return answer
+
+
+#: Answers with a Listing, given its items, the `after` of the next page and the total.
+Pager = Annotated[_Answer, Depends(_pager)]
+
+
+def preferred(*offered: str) -> Callable[[Request], object]:
+    """A dependency that gives the media type that `Accept` weighs highest.
+
+    Of equals, the one that it names first wins, and then the first offered.
+    """
+
+    async def choose(request: Request) -> str:
+        accept = request.headers.get("accept", "").lower() or "*/*"
+        try:
+            return max(
+                offered,
+                key=lambda kind: (mimeparse.quality(kind, accept), -(accept + kind).index(kind)),
+            )
+        except ValueError:
+            return offered[0]
+
+    return choose

@@ -1,0 +1,1 @@
+"""What the routes, commands and links all call. It decides where each piece of work runs."""

@@ -1,0 +1,42 @@
+"""The services of one process, built once from the settings."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from faultgas.db.engine import Database
+from faultgas.diagnosis.loading import load_diagnoser
+from faultgas.services.diagnosis import DiagnosisService
+from faultgas.services.files import FileService
+from faultgas.services.fleet import FleetService
+from faultgas.services.keys import KeyService
+from faultgas.services.metrics import Metrics
+from faultgas.services.scheduling import Lanes
+from faultgas.settings import Settings
+
+
+class Services:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.diagnoser, manifest = load_diagnoser(settings.model_dir)
+        self.metrics = Metrics(manifest.version)
+        self.diagnoser.model.branches.on_run = self.metrics.count_branch
+        self.database = Database(settings)
+        self.lanes = Lanes(settings.max_jobs, settings.max_requests)
+
+        shared = self.metrics, self.lanes
+        self.keys = KeyService(settings)
+        self.diagnosis = DiagnosisService(settings, self.diagnoser, manifest, *shared)
+        self.files = FileService(self.diagnoser, *shared)
+        self.fleet = FleetService(settings, self.database, self.diagnoser, *shared)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """The life of a serving process. A command needs only `close`."""
+        try:
+            yield
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        self.lanes.close()
+        self.database.close()

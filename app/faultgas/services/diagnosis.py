@@ -1,0 +1,115 @@
+"""Diagnoses that store nothing."""
+
+import contextlib
+import io
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+import numpy as np
+
+from faultgas.diagnosis.diagnoser import Diagnoser
+from faultgas.diagnosis.loading import answers_probe
+from faultgas.domain.diagnosis import Diagnosis, Failure, failure
+from faultgas.domain.errors import FieldError, InvalidInputError, TooLargeError, UnavailableError
+from faultgas.domain.gases import KEY_GASES
+from faultgas.domain.samples import Sample, parse_sample
+from faultgas.domain.values import read_id
+from faultgas.model.store import Manifest
+from faultgas.services.metrics import Metrics
+from faultgas.services.scheduling import Coalescer, Lanes, Pieces
+from faultgas.settings import Settings
+from faultgas.tables.streams import batched, json_results
+
+#: Up to this many samples, histories included, are diagnosed on the event loop.
+QUICK_SAMPLES = 100
+
+
+class DiagnosisService:
+    def __init__(
+        self,
+        settings: Settings,
+        diagnoser: Diagnoser,
+        manifest: Manifest,
+        metrics: Metrics,
+        lanes: Lanes,
+    ) -> None:
+        self.manifest = manifest
+        self._diagnoser, self._metrics, self._lanes = diagnoser, metrics, lanes
+        self._max_history, self._max_batch = settings.max_history, settings.max_batch
+        self._diagnose_together = Coalescer(self._diagnose)
+
+    async def one(self, fields: object) -> Diagnosis:
+        sample = parse_sample(fields, self._max_history)
+        if len(sample.history) < QUICK_SAMPLES:
+            return (await self._diagnose_together([sample]))[0]
+        return (await self._lanes.jobs.run(lambda: self._diagnose([sample])))[0]
+
+    async def batch(self, items: Sequence[object]) -> Pieces:
+        """`{"results": [...]}` as JSON, with a Failure in the place of each bad sample."""
+        if len(items) > self._max_batch:
+            raise TooLargeError(f"A batch may hold at most {self._max_batch:,} samples.")
+        if len(items) <= QUICK_SAMPLES and not any(map(_may_have_history, items)):
+            parsed = list(map(self._parse, items))
+            diagnoses = await self._diagnose_together(_samples_among(parsed))
+            yield b"".join(json_results(_in_order(parsed, diagnoses), {}))
+            return
+        pieces = self._lanes.jobs.stream(json_results(self._results(items), {}))
+        async with contextlib.aclosing(pieces):
+            async for piece in pieces:
+                yield piece
+
+    def image(self, sample: Sample | None) -> bytes:
+        """What the CNN is given for a sample, as a PNG."""
+        from PIL import Image  # Most installations never ask for one.
+
+        ppm = np.array(sample.ppm[:5]) if sample else np.full(5, np.nan)
+        if missing := list(compress(KEY_GASES, np.isnan(ppm))):
+            errors = [FieldError(pointer=f"/{gas}", detail=f"{gas} is required") for gas in missing]
+            raise InvalidInputError("The image needs all five gases.", errors)
+        pixels = self._diagnoser.model.branches.image(ppm[None])[0]
+        png = io.BytesIO()
+        Image.fromarray(np.rint(pixels.transpose(1, 2, 0) * 255).astype(np.uint8)).save(png, "PNG")
+        return png.getvalue()
+
+    def check_ready(self) -> None:
+        if not answers_probe(self._diagnoser, self.manifest.probe):
+            raise UnavailableError("The model does not give the answer recorded in its manifest.")
+
+    def _diagnose(self, samples: list[Sample]) -> list[Diagnosis]:
+        diagnoses = self._diagnoser.diagnose(samples)
+        self._metrics.count_diagnoses(diagnoses)
+        return diagnoses
+
+    def _results(self, items: Sequence[object]) -> Iterator[Diagnosis | Failure]:
+        for batch in batched(items):
+            parsed = list(map(self._parse, batch))
+            yield from _in_order(parsed, self._diagnose(_samples_among(parsed)))
+
+    def _parse(self, item: object) -> Sample | Failure:
+        try:
+            return parse_sample(item, self._max_history)
+        except InvalidInputError as error:
+            return failure(_id_of(item), error)
+
+
+def _may_have_history(item: object) -> bool:
+    return isinstance(item, dict) and list in map(type, item.values())
+
+
+def _id_of(item: object) -> str | int | None:
+    for key, value in item.items() if isinstance(item, dict) else ():
+        if key.lower() == "id":
+            with contextlib.suppress(ValueError):
+                return read_id(value)
+    return None
+
+
+def _samples_among(parsed: list[Sample | Failure]) -> list[Sample]:
+    return [item for item in parsed if isinstance(item, Sample)]
+
+
+def _in_order(
+    parsed: list[Sample | Failure], diagnoses: list[Diagnosis]
+) -> list[Diagnosis | Failure]:
+    rest = iter(diagnoses)
+    return [next(rest) if isinstance(item, Sample) else item for item in parsed]
