@@ -1,5 +1,5 @@
-"""Published DGA methods, for mineral oil in the main tank.
+"""Published DGA methods, and the limits of each fluid and compartment.
 
-The figures follow published transcriptions of the standards; `docs/standards.md` names them and
-lists the conventions chosen where they are silent or disagree.
+The figures follow published transcriptions of the standards. `docs/standards.md` and
+`docs/equipment.md` name them, and list what was chosen where they are silent or disagree.
 """
