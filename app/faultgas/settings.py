@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, FilePath, PositiveInt
+from pydantic import AfterValidator, BeforeValidator, Field, FilePath, PositiveFloat, PositiveInt
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from faultgas.domain.limits import MAX_ROWS, MAX_UNPACKED_BYTES
@@ -50,8 +50,10 @@ class Settings(BaseSettings):
     tls_key: FilePath | None = None
 
     model_dir: Path = BUNDLED_MODELS
+    limits: FilePath | None = None
     data_dir: Path = Path("data")
     database_url: str | None = Field(default=None, repr=False)
+    database_wait_seconds: PositiveFloat = 10
 
     api_keys: CommaSeparated = Field(default=[], repr=False)
     read_keys: CommaSeparated = Field(default=[], repr=False)

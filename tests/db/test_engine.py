@@ -9,8 +9,9 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from faultgas.db.engine import Database, wal_is_safe
+from faultgas.db.engine import Database
 from faultgas.db.schema import metadata
+from faultgas.db.sqlite import wal_is_safe
 from faultgas.domain.errors import InvalidInputError
 from faultgas.settings import Settings
 from tests.support import ARC, QUIET, assert_problem, client_for, on, running_service, wait_for

@@ -1,22 +1,21 @@
-"""Connections to SQLite or PostgreSQL. Nothing is opened until the fleet is first used."""
+"""Reading and writing the database. Nothing is opened, or made, until it is first used."""
 
 import logging
-import sqlite3
-import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from pathlib import Path
-from typing import Any
+from contextlib import contextmanager, nullcontext
 
 import sqlalchemy as sa
 from sqlalchemy import URL, Connection, exc
 
+from faultgas.db import formats
+from faultgas.db.backend import Backend
+from faultgas.db.sqlite import Sqlite
 from faultgas.domain.errors import InvalidInputError, UnavailableError
 from faultgas.settings import Settings
 
-#: How long a write waits for another before it gives up with a 503.
-LOCK_SECONDS = 30
-_MIGRATION_LOCK = 0x6661756C74676173  # "faultgas"
+_log = logging.getLogger(__name__)
+#: PostgreSQL's code for a character that the database's encoding lacks.
+_UNTRANSLATABLE = "22P05"
 
 
 def database_url(settings: Settings) -> URL:
@@ -33,104 +32,99 @@ def database_url(settings: Settings) -> URL:
     raise InvalidInputError("FAULTGAS_DATABASE_URL must be postgresql://... or sqlite:///FILE.")
 
 
-def wal_is_safe(version: tuple[int, ...]) -> bool:
-    """Until these releases, a race between a write and a checkpoint could corrupt a WAL file."""
-    fixed = {(3, 44): 6, (3, 50): 7}
-    return version >= (3, 51, 3) or version[2] >= fixed.get((version[0], version[1]), 99)
+def open_backend(url: URL, wait_seconds: float) -> Backend:
+    if url.drivername == "sqlite":
+        return Sqlite(url, wait_seconds)
+    from faultgas.db.postgresql import Postgresql  # Its driver is slow to import.
 
-
-def _prepare_sqlite(connection: sqlite3.Connection, record: object) -> None:
-    journal = "WAL" if wal_is_safe(sqlite3.sqlite_version_info) else "TRUNCATE"
-    # Spilling the cache would shut readers out for the whole of a long import.
-    for pragma in (
-        f"journal_mode={journal}",
-        "synchronous=FULL",
-        "foreign_keys=ON",
-        "cache_spill=OFF",
-    ):
-        connection.execute(f"PRAGMA {pragma}")
+    return Postgresql(url, wait_seconds)
 
 
 class Database:
+    """Every outage, and every wait that is too long, is an UnavailableError."""
+
     def __init__(self, settings: Settings) -> None:
-        self._url = database_url(settings)
-        self._sqlite = self._url.drivername == "sqlite"
-        arguments: dict[str, Any] = {"timeout": LOCK_SECONDS, "isolation_level": None}
-        if not self._sqlite:
-            arguments = {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
-        self._engine = sa.create_engine(
-            self._url, connect_args=arguments, pool_size=10, pool_pre_ping=not self._sqlite
-        )
-        if self._sqlite:
-            sa.event.listen(self._engine, "connect", _prepare_sqlite)
-        self._migrated = False
-        self._migrating = threading.Lock()
-        # SQLite's own wait polls, and so serves writers slowly and out of turn.
-        self._writer = threading.Lock()
+        self.backend = open_backend(database_url(settings), settings.database_wait_seconds)
+        self._checked = False
+        # Once there has been a fleet, a new database in its place would pass for an empty fleet.
+        self._had_a_fleet = isinstance(self.backend, Sqlite) and self.backend.exists()
+
+    def exists(self) -> bool:
+        """False only for a SQLite file that nothing has needed yet. Asking does not make it."""
+        self._had_a_fleet |= isinstance(self.backend, Sqlite) and self.backend.exists()
+        return self._had_a_fleet or self.backend.exists()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._reporting_outages():
-            self._migrate()
-            with self._engine.connect() as connection:
+        with self.reporting_outages():
+            self._open()
+            with self.backend.engine.connect() as connection:
                 yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
-        """A transaction that is on disk when the block ends, or else has changed nothing."""
-        with self._reporting_outages():
-            self._migrate()
-            with self._transaction() as connection:
+    def writing(self, held: Connection | None = None) -> Iterator[Connection]:
+        """A transaction that is on disk when the block ends, or else has changed nothing.
+
+        `held` is a connection from `reading`, for a write that needs its temporary tables.
+        """
+        with nullcontext(held) if held else self.reading() as connection:
+            connection.commit()
+            with self.backend.transaction(connection):
                 yield connection
+            if self.backend.attach(create=False):
+                raise OSError("the database's file was replaced during a write")
 
     def close(self) -> None:
-        self._engine.dispose()
+        self.backend.engine.dispose()
 
     @contextmanager
-    def _transaction(self) -> Iterator[Connection]:
-        turn: AbstractContextManager[object] = self._writer if self._sqlite else nullcontext()
-        with turn, self._engine.begin() as connection:
-            if self._sqlite:  # A read that turns into a write would fail at once if overtaken.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
-
-    @contextmanager
-    def _reporting_outages(self) -> Iterator[None]:
+    def reporting_outages(self) -> Iterator[None]:
         try:
             yield
-        except (exc.DBAPIError, exc.TimeoutError, OSError) as error:
+        except (exc.DBAPIError, exc.TimeoutError, OSError, self.backend.driver_error) as error:
+            cause = getattr(error, "orig", error)
+            if getattr(cause, "sqlstate", None) == _UNTRANSLATABLE:
+                raise InvalidInputError(
+                    "The database's encoding cannot hold one of these characters. Back the fleet "
+                    "up, and restore it to a UTF8 database."
+                ) from error
             if isinstance(error, exc.IntegrityError | exc.DataError):
                 raise
-            cause = getattr(error, "orig", error)
-            logging.getLogger(__name__).error("The database is unavailable: %s", cause)
-            # The database may come back as another file or server, so start afresh.
-            self._migrated = False
-            self._engine.dispose()
-            state = "disk is full" if "full" in str(cause) or "No space" in str(cause) else None
-            detail = f"The database's {state}" if state else "The database is unavailable"
-            raise UnavailableError(f"{detail}. /v1/diagnose still works.") from error
+            raise self._unavailable(cause) from error
 
-    def _migrate(self) -> None:
-        if self._migrated:
+    def _unavailable(self, cause: BaseException) -> UnavailableError:
+        if isinstance(cause, TimeoutError | exc.TimeoutError) or self.backend.is_busy(cause):
+            _log.warning("The database is busy: %s", cause)
+            return UnavailableError("The database is busy. Try again shortly.")
+        _log.error("The database is unavailable: %s", cause)
+        self._start_afresh()
+        full = "full" in str(cause) or "No space" in str(cause)
+        state = "The database's disk is full" if full else "The database is unavailable"
+        return UnavailableError(f"{state}. /v1/diagnose still works.")
+
+    def _start_afresh(self) -> None:
+        """The database may have come back as another file or server."""
+        self._checked = False
+        self.close()
+
+    def _open(self) -> None:
+        if self.backend.attach(create=not self._had_a_fleet):
+            self._start_afresh()
+        if self._checked:
             return
-        # Alembic is slow to import, and a service that only diagnoses never needs it.
-        from alembic import command, config, util
+        with self.backend.engine.connect() as connection:
+            found = formats.stored_format(connection)
+            connection.rollback()
+            if not found and self._had_a_fleet:
+                raise UnavailableError(
+                    "The database has lost its tables. Restore a backup, or restart the service "
+                    "to begin an empty fleet."
+                )
+            if found < formats.LATEST:
+                self._migrate(connection, new=not found)
+        self._checked = self._had_a_fleet = True
 
-        with self._migrating:
-            if self._migrated:
-                return
-            if self._sqlite:
-                Path(str(self._url.database)).parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            scripts = config.Config()
-            scripts.set_main_option("script_location", "faultgas.db:migrations")
-            with self._transaction() as connection:
-                if not self._sqlite:
-                    connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-                scripts.attributes["connection"] = connection
-                try:
-                    command.upgrade(scripts, "head")
-                except util.CommandError as error:
-                    raise UnavailableError(
-                        f"The database is from a later release: {error}"
-                    ) from error
-            self._migrated = True
+    def _migrate(self, connection: Connection, new: bool) -> None:
+        with self.backend.transaction(connection):
+            self.backend.begin_migration(connection, new)
+            formats.migrate(connection)

@@ -21,7 +21,7 @@ class Services:
         self.metrics = Metrics(manifest.version)
         self.diagnoser.model.branches.on_run = self.metrics.count_branch
         self.database = Database(settings)
-        self.lanes = Lanes(settings.max_jobs, settings.max_requests)
+        self.lanes = Lanes(settings)
 
         shared = self.metrics, self.lanes
         self.keys = KeyService(settings)

@@ -8,12 +8,15 @@ from contextlib import asynccontextmanager, suppress
 from typing import Generic, TypeVar
 
 from faultgas.domain.errors import UnavailableError
+from faultgas.settings import Settings
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 #: A long answer, piece by piece. Whoever stops early closes it.
 Pieces = AsyncGenerator[bytes, None]
+
+_QUEUE_TOO_LONG = "Too many requests are waiting. Try again shortly."
 
 
 class Coalescer(Generic[Item, Result]):
@@ -41,13 +44,16 @@ class Lane:
     """A few threads with a bounded queue. When the queue is full, work is refused.
 
     `at_once` jobs are under way together, by default one for each thread. More suits jobs that
-    hold little memory and spend their time waiting for a client.
+    hold little memory and spend their time waiting for a client. Work that has waited
+    `patience` seconds for its turn is refused too.
     """
 
-    def __init__(self, threads: int, queue: int, at_once: int | None = None) -> None:
+    def __init__(
+        self, threads: int, queue: int, at_once: int | None = None, patience: float | None = None
+    ) -> None:
         self._executor = ThreadPoolExecutor(threads)
         self._turns = asyncio.Semaphore(at_once or threads)
-        self._room = queue
+        self._room, self._patience = queue, patience
 
     async def run(self, work: Callable[[], Result]) -> Result:
         async with self._turn():
@@ -65,13 +71,23 @@ class Lane:
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[None]:
         if not self._room:
-            raise UnavailableError("Too many long requests are waiting. Try again shortly.")
+            raise UnavailableError(_QUEUE_TOO_LONG)
         self._room -= 1
         try:
-            async with self._turns:
+            await self._wait_for_turn()
+            try:
                 yield
+            finally:
+                self._turns.release()
         finally:
             self._room += 1
+
+    async def _wait_for_turn(self) -> None:
+        try:
+            async with asyncio.timeout(self._patience if self._turns.locked() else None):
+                await self._turns.acquire()
+        except TimeoutError:
+            raise UnavailableError(_QUEUE_TOO_LONG) from None
 
     async def _step(self, work: Callable[[], Result]) -> Result:
         context = contextvars.copy_context()
@@ -81,15 +97,16 @@ class Lane:
 class Lanes:
     """Kept apart, so that a long file holds up no query, and a lost database no diagnosis."""
 
-    def __init__(self, max_jobs: int, max_requests: int) -> None:
+    def __init__(self, settings: Settings) -> None:
+        max_jobs, wait = settings.max_jobs, settings.database_wait_seconds
         #: Large batches and files.
         self.jobs = Lane(threads=2, queue=max_jobs)
         #: Imports and other long changes to the fleet.
         self.fleet_jobs = Lane(threads=1, queue=max_jobs)
         #: Exports, which go at the pace of their clients.
         self.downloads = Lane(threads=1, queue=max_jobs, at_once=max_jobs)
-        self.reads = Lane(threads=4, queue=max_requests // 4 + 1)
-        self.writes = Lane(threads=4, queue=max_requests // 4 + 1)
+        self.reads = Lane(threads=4, queue=settings.max_requests // 4 + 1, patience=wait)
+        self.writes = Lane(threads=4, queue=settings.max_requests // 4 + 1, patience=wait)
 
     def close(self) -> None:
         for lane in (self.jobs, self.fleet_jobs, self.downloads, self.reads, self.writes):
