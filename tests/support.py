@@ -3,6 +3,7 @@
 import itertools
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -87,11 +88,15 @@ def wait_for(check, seconds=60):
     raise AssertionError("the condition never held")
 
 
+def environment(**settings):
+    return os.environ | {f"FAULTGAS_{name.upper()}": str(value) for name, value in settings.items()}
+
+
 @contextmanager
 def running_service(folder, *arguments, command=BIN / "faultgas", popen=None, **settings):
     """`faultgas serve` in a process of its own. Yields a client with `process` and `log`."""
     port, log = free_port(), Path(tempfile.mkstemp(".log", dir=folder)[1])
-    env = os.environ | {f"FAULTGAS_{name.upper()}": str(value) for name, value in settings.items()}
+    env = environment(**settings)
     with log.open("wb") as output:
         process = subprocess.Popen(
             [command, "serve", "--port", str(port), *arguments],
@@ -132,10 +137,25 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "-w", "-m", "fast", "stop")
 
-    def new_database(self):
+    @contextmanager
+    def frozen(self):
+        """This server's own processes stop, while their sockets stay open."""
+        parent = int((Path(self._folder) / "data/postmaster.pid").read_text().split()[0])
+        os.kill(parent, signal.SIGSTOP)
+        children = Path(f"/proc/{parent}/task/{parent}/children").read_text().split()
+        try:
+            for child in children:
+                os.kill(int(child), signal.SIGSTOP)
+            yield
+        finally:
+            for pid in (*map(int, children), parent):
+                os.kill(pid, signal.SIGCONT)
+
+    def new_database(self, encoding="UTF8"):
         server, name = f"postgresql://test@127.0.0.1:{self._port}", f"test{next(self._names)}"
+        other = f"ENCODING {encoding} LOCALE 'C' TEMPLATE template0"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {other * (encoding != 'UTF8')}")
         return f"{server}/{name}"
 
 
