@@ -226,8 +226,10 @@ def test_rogers_ranges_are_closed():
         ((3000, 200, 90, 60, 0), "partial_discharge"),
         ((3000, 200, 90, 20, 0), "none"),  # neither gas of C2H2/C2H4 is over L1
         ((100, 240, 70, 100, 0), "none"),  # nothing is over twice L1
-        ((545, 130, 16, 153, 239), "none"),  # neither ethane nor CO is over L1
+        ((545, 130, 16, 153, 239, 300), "none"),  # neither ethane nor CO is over L1
         ((545, 130, 16, 153, 239, 400), "arcing"),
+        ((420, 95, 18, 140, 260), "arcing"),  # CO that was not measured is not low
+        ((420, 95, 18, 140, 260, NAN), "arcing"),
     ],
 )
 def test_doernenburg_and_its_validity_rule(ppm, answer):

@@ -86,7 +86,7 @@ IEC_60599 = "IEC 60599"
 ONE_UTILITY = "one utility's norms"
 
 _ERROR = Row("error_ppm", OURS, dict(h2=15, ch4=10, c2h6=10, c2h4=10, c2h2=1.5, co=50, co2=500))
-_RATIO = Steps(0.33, 2.5, 9, ONE_UTILITY)
+HEATING_RATIO = Steps(0.33, 2.5, 9, ONE_UTILITY)
 # Ageing takes years, so no level of furfural is urgent.
 _FURFURAL = Steps(250, 1000, float("inf"), ONE_UTILITY)
 
@@ -110,7 +110,7 @@ def _main_tank(title: str, methods: MethodSet, *rows: Row) -> Equipment:
 
 def _switching(title: str, **watch: float) -> Equipment:
     """Gas grows with the count of operations, so its level alone is never an alarm."""
-    return Equipment(title, "switching", (_ERROR, Row("watch", ONE_UTILITY, watch)), _RATIO)
+    return Equipment(title, "switching", (_ERROR, Row("watch", ONE_UTILITY, watch)), HEATING_RATIO)
 
 
 _RESISTIVE = _switching("a resistive tap changer", ch4=300, c2h6=200, c2h4=600, c2h2=5000)
@@ -195,7 +195,7 @@ EQUIPMENT: dict[ProfileName, Equipment] = {
             Row("extreme", UNCHECKED, dict(h2=2000, ch4=2000, c2h6=1000, c2h4=2000, c2h2=1000)),
             Row("urgent_rise", UNCHECKED, dict(h2=1000, ch4=500, c2h6=500, c2h4=800, c2h2=200)),
         ),
-        _RATIO,
+        HEATING_RATIO,
     ),
     # `watch` is IEC 60599's 95 % values as they are commonly quoted; the table was not seen.
     "bushing": Equipment(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from faultgas.domain.gases import C2H2
 from faultgas.standards.centroid import DETECTION_FLOORS, PENTAGON_AXES
-from faultgas.standards.rules import Method, Rule, centroid_left_of, level, needs
+from faultgas.standards.rules import Method, Rule, all_of, centroid_left_of, level, needs
 
 Point = tuple[float, float]
 Zones = dict[str, list[Point]]
@@ -64,13 +64,13 @@ def _pentagon(zones: Zones, floor: int = 0) -> Method:
     # it is no sparking.
     pure_hydrogen = (
         centroid_left_of((0, 33), (1, 33), floor)
-        + centroid_left_of((0, 40), (0, 33), floor)
-        + (level(C2H2) <= DETECTION_FLOORS[0])
+        & centroid_left_of((0, 40), (0, 33), floor)
+        & (level(C2H2) <= DETECTION_FLOORS[0])
     )
     rules: list[Rule] = [*needs(*PENTAGON_AXES), ("PD", pure_hydrogen)]
     for zone, outline in zones.items():
         for piece in _convex_pieces(outline):
-            rules.append((zone, sum((centroid_left_of(*e, floor) for e in _edges(piece)), ())))
+            rules.append((zone, all_of(centroid_left_of(*e, floor) for e in _edges(piece))))
     return Method("Duval and Lamarre 2014; IEEE C57.104-2019", rules)
 
 

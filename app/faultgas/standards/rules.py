@@ -29,23 +29,38 @@ _FLOORS = np.array(DETECTION_FLOORS)[:, None, None]
 
 #: Holds where the inputs, weighted by these coefficients, sum to zero or more.
 HalfPlane = tuple[float, ...]
-#: Holds where all its half-planes do. Join conditions with `+`.
-Condition = tuple[HalfPlane, ...]
-#: An answer, or None for "does not apply", and when it is given.
-Rule = tuple[str | None, Condition]
 
 
-def _at_least_zero(form: Floats) -> Condition:
-    return (tuple(form.tolist()),)
+@dataclass(frozen=True)
+class Region:
+    """The samples that lie in all of some half-planes. `a & b` is where both hold."""
+
+    planes: tuple[HalfPlane, ...]
+
+    def __and__(self, other: "Region") -> "Region":
+        return Region(self.planes + other.planes)
 
 
-def _above_zero(form: Floats) -> Condition:
+EVERYWHERE = Region(())
+#: An answer, or None for "does not apply", and where it is given.
+Rule = tuple[str | None, Region]
+
+
+def all_of(regions: Iterable[Region]) -> Region:
+    return Region(tuple(plane for region in regions for plane in region.planes))
+
+
+def _at_least_zero(form: Floats) -> Region:
+    return Region((tuple(form.tolist()),))
+
+
+def _above_zero(form: Floats) -> Region:
     return _at_least_zero(form - _AXES[_ONE])
 
 
 @dataclass(frozen=True, eq=False)
 class Ratio:
-    """A quotient of sums of gases. Comparing it with a number gives a Condition."""
+    """A quotient of sums of gases. Comparing it with a number gives a Region."""
 
     top: Floats
     bottom: Floats
@@ -54,24 +69,24 @@ class Ratio:
         exact = Fraction(str(limit))
         return exact.denominator * self.top - exact.numerator * self.bottom
 
-    def _defined(self) -> Condition:
+    def _defined(self) -> Region:
         return _above_zero(np.sign(self.top + self.bottom))
 
-    def __gt__(self, limit: float) -> Condition:
+    def __gt__(self, limit: float) -> Region:
         return _above_zero(self._excess(limit))
 
-    def __lt__(self, limit: float) -> Condition:
+    def __lt__(self, limit: float) -> Region:
         return _above_zero(-self._excess(limit))
 
-    def __ge__(self, limit: float) -> Condition:
-        return _at_least_zero(self._excess(limit)) + self._defined()
+    def __ge__(self, limit: float) -> Region:
+        return _at_least_zero(self._excess(limit)) & self._defined()
 
-    def __le__(self, limit: float) -> Condition:
-        return _at_least_zero(-self._excess(limit)) + self._defined()
+    def __le__(self, limit: float) -> Region:
+        return _at_least_zero(-self._excess(limit)) & self._defined()
 
-    def between(self, low: float, high: float) -> Condition:
+    def between(self, low: float, high: float) -> Region:
         """Both ends included."""
-        return (self >= low) + (self <= high)
+        return (self >= low) & (self <= high)
 
 
 def ratio(top: int, bottom: int) -> Ratio:
@@ -88,13 +103,17 @@ def percentages(*gases: int) -> list[Ratio]:
     return [Ratio(100 * _AXES[gas], _AXES[list(gases)].sum(axis=0)) for gas in gases]
 
 
+def measured(gas: int) -> Region:
+    return _at_least_zero(-_AXES[_MISSING + gas])
+
+
 def needs(*gases: int) -> list[Rule]:
     """Opening rules: the method does not apply if one of these gases is missing, or all are 0."""
     rules: list[Rule] = [(None, _above_zero(_AXES[_MISSING + gas])) for gas in gases]
     return [*rules, (None, _at_least_zero(-_AXES[list(gases)].sum(axis=0)))]
 
 
-def centroid_left_of(start: Sequence[float], end: Sequence[float], floor: int) -> Condition:
+def centroid_left_of(start: Sequence[float], end: Sequence[float], floor: int) -> Region:
     """The pentagon centroid at DETECTION_FLOORS[floor] is left of a line, or within 1e-9 of it."""
     x, y = _AXES[_CENTROID + 2 * floor], _AXES[_CENTROID + 2 * floor + 1]
     dx, dy = end[0] - start[0], end[1] - start[1]
@@ -122,9 +141,9 @@ class Rulebook:
     """Several methods compiled into two matrix products."""
 
     def __init__(self, methods: Iterable[Method]) -> None:
-        tables = [[*method.rules, (method.otherwise, ())] for method in methods]
+        tables = [[*method.rules, (method.otherwise, EVERYWHERE)] for method in methods]
         rules = [rule for table in tables for rule in table]
-        planes = list(dict.fromkeys(plane for _, condition in rules for plane in condition))
+        planes = list(dict.fromkeys(plane for _, region in rules for plane in region.planes))
         position = {plane: index for index, plane in enumerate(planes)}
         self.answers = np.array([answer for answer, _ in rules], dtype=object)
         self._planes = np.array(planes).T.copy()
@@ -133,8 +152,8 @@ class Rulebook:
         # score in a table is the index of its first rule that holds.
         self._indices = np.arange(len(rules), dtype=np.float32)
         self._penalties = np.zeros((len(planes), len(rules)), dtype=np.float32)
-        for index, (_, condition) in enumerate(rules):
-            self._penalties[[position[plane] for plane in condition], index] = len(rules)
+        for index, (_, region) in enumerate(rules):
+            self._penalties[[position[plane] for plane in region.planes], index] = len(rules)
 
     def match(self, ppm: Floats) -> Ints:
         """(n, methods) indices into `answers`."""

@@ -1,0 +1,46 @@
+"""What the checks of `checks.py` answer, and what they keep from one sample to the next."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from faultgas.domain.faults import Priority
+from faultgas.domain.samples import Sample
+
+SECONDS_A_DAY = 86_400
+
+
+class Check(NamedTuple):
+    """A judgement of something other than the rise of one gas."""
+
+    name: str
+    priority: Priority
+    value: float
+    reason: str
+
+
+class Memory(Struct, frozen=True, omit_defaults=True):
+    """For one compartment and source. Times are in days since 1970; None is undated."""
+
+    #: By check: its latest priority and value, and the value that a `baseline` event accepted.
+    latest: dict[str, tuple[Priority, float]] = {}
+    accepted: dict[str, float] = {}
+    #: The time, ethylene-to-acetylene ratio and ethylene of recent samples that raised no alarm.
+    ratios: tuple[tuple[float, float, float], ...] = ()
+    #: The first and last times of a tap changer that has shown no switching gas.
+    quiet: tuple[float, float] | None = None
+    switches_in_oil: bool = False
+    #: A bushing's latest level of each gas that is far over its limit.
+    bushing_gases: dict[str, float] = {}
+    #: The time and ppb of recent furfural values, and the two highest ever.
+    furfural: tuple[tuple[float | None, float], ...] = ()
+    highest_furfural: tuple[float, ...] = ()
+
+
+def day_of(sample: Sample) -> float | None:
+    return sample.sampled_at.timestamp() / SECONDS_A_DAY if sample.sampled_at else None
+
+
+def figure(value: float) -> str:
+    """A number for a sentence: 0.33, 2.5, 14 or 3,518."""
+    return f"{value:,.0f}" if value >= 10 else f"{round(value, 2):g}"
