@@ -1,5 +1,7 @@
 import math
+from itertools import permutations
 
+import orjson
 import pytest
 
 from faultgas.domain.errors import InvalidInputError
@@ -86,8 +88,77 @@ def test_other_measurements_are_no_misspelling(key):
     assert warned({"c2h2": 1, key: 5}) == ["unknown_key"]
 
 
-def test_sentinels_get_a_warning():
-    assert warned(ARC | {"h2": 65535, "co": "32767"}) == ["possible_sentinel"] * 2
+def stored(sample):
+    return parse_sample(orjson.loads(orjson.dumps(sample.fields())))
+
+
+def test_a_sentinel_is_a_failed_channel_that_is_still_listed():
+    sample = parse_sample(ARC | {"co": "32767", "h2": 65535})
+    assert (math.isnan(sample.ppm[0]), sample.failed) == (True, ("h2", "co"))
+    assert [warning["code"] for warning in sample.warnings] == ["possible_sentinel"] * 2
+    assert sample.reported() == ARC | {"h2": 65535, "co": 32767}
+    assert parse_sample({"h2": 32768}).ppm[0] == 32768
+
+
+def test_a_reading_of_failed_channels_is_accepted_and_has_no_signal():
+    sample = parse_sample({"h2": 65535, "c2h2": "ERR", "source": "monitor"})
+    assert (sample.failed, sample.has_signal) == (("h2", "c2h2"), False)
+
+
+@pytest.mark.parametrize("value", [*BAD, -999, "-1", "\ud800", "0" * 50 + "5", "\0"])
+def test_a_monitors_bad_channel_is_missing_and_the_rest_counts(value):
+    sample = parse_sample(ARC | {"c2h6": value, "source": "monitor"})
+    assert [warning["code"] for warning in sample.warnings] == ["invalid_channel"]
+    for each in sample, stored(sample):
+        assert (each.failed, math.isnan(each.ppm[2]), each.ppm[4]) == (("c2h6",), True, 260)
+
+
+@pytest.mark.parametrize("value", [-0.3, "-0.3"])
+def test_a_monitors_slightly_negative_gas_is_a_non_detect_in_any_order_of_keys(value):
+    for items in permutations([("c2h6", value), ("h2", 5), ("source", "online")]):
+        sample = stored(parse_sample(dict(items)))
+        assert (sample.ppm[2], sample.failed, sample.warnings) == (0, (), ())
+        assert sample.reported() == {"h2": 5, "c2h6": -0.3}
+
+
+def test_a_source_can_be_given_beside_the_fields():
+    assert parse_sample({"c2h2": -0.3}, source="monitor").source == "monitor"
+    with pytest.raises(InvalidInputError, match="negative"):
+        parse_sample({"c2h2": -0.3, "source": "lab"}, source="monitor")
+
+
+def test_an_unknown_word_is_refused_with_the_choices():
+    with pytest.raises(InvalidInputError, match=r"one of mineral, natural_ester, .* not 'blue'"):
+        parse_sample(ARC | {"fluid": "blue"})
+    wrong = {"compartment": "attic", "tap_changer": "big", "shared_oil": "maybe", "position": []}
+    assert pointers(ARC | wrong) == [f"/{key}" for key in wrong]
+
+
+def test_a_fluid_that_was_given_differs_from_the_default():
+    assert not stored(parse_sample(ARC)).fluid_given
+    assert stored(parse_sample(ARC | {"fluid": "OIL"})).fluid_given
+
+
+def test_a_position_has_one_place_however_it_is_written():
+    ways = [{"compartment": "Bushing H1"}, {"compartment": "bushing", "position": " h-1 "}]
+    assert {stored(parse_sample(ARC | way)).place for way in ways} == {("bushing", "h1")}
+
+
+def test_water_and_furfural_need_no_gas_beside_them():
+    sample = stored(parse_sample({"H2Oppm": "12", "2-FAL": "ND,<10"}))
+    assert (sample.water, sample.furfural, sample.has_signal) == (12, 0, False)
+    assert sample.reported() == {"water": 12, "furfural": "ND,<10"}
+    assert warned(ARC | {"furfural": "n/a"}) == ["invalid_optional_gas"]
+
+
+def test_history_is_of_the_same_equipment_unless_it_says_otherwise():
+    history = [ARC | {"sampled_at": on(0)}, ARC | {"sampled_at": on(1), "compartment": "main"}]
+    details = {"compartment": "vacuum LTC 2", "fluid": "FR3", "sampled_at": on(2)}
+    sample = parse_sample(ARC | details | {"history": history})
+    [past] = sample.history
+    assert (past.place, past.fluid) == (("tap_changer", "2"), "natural_ester")
+    assert past.tap_changer == "vacuum"
+    assert [warning["code"] for warning in sample.warnings] == ["history_ignored"]
 
 
 @pytest.mark.parametrize(

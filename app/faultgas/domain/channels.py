@@ -1,6 +1,15 @@
-"""What an instrument sends in place of a reading."""
+"""Channels that hold no plain number: non-detects, sentinels and a monitor's bad values."""
 
 import contextlib
+from typing import TYPE_CHECKING
+
+from faultgas.domain.gases import GASES, KEY_GASES, read_concentration
+
+if TYPE_CHECKING:
+    from faultgas.domain.samples import Sample
+
+CHANNELS = (*GASES, "water", "furfural")
+GAS_INDEX = {gas: index for index, gas in enumerate(GASES)}
 
 #: Full-scale values of 16-bit registers, which SCADA systems send for a failed channel.
 SENTINELS = (32767.0, 65535.0)
@@ -10,7 +19,55 @@ SENTINELS = (32767.0, 65535.0)
 _NOISE = {"h2": 5, "ch4": 5, "c2h6": 5, "c2h4": 5, "c2h2": 2, "co": 5, "co2": 20, "o2": 50}
 
 
-def is_noise_about_zero(gas: str, written: float | str) -> bool:
+def set_channel(sample: "Sample", name: str, value: object, from_monitor: bool) -> None:
+    """Water, furfural, or a gas whose value is not a plain number."""
+    try:
+        reading = read_concentration(value)
+    except ValueError as cause:
+        _set_bad_channel(sample, name, value, from_monitor, cause)
+        return
+    if reading in SENTINELS:
+        message = f"{name} is {reading:.0f}, which marks a failed channel; it counts as missing."
+        sample.warn("possible_sentinel", message)
+        _fail(sample, name, reading)
+    elif name not in GAS_INDEX:
+        setattr(sample, name, 0.0 if isinstance(reading, str) else reading)
+        if isinstance(reading, str):
+            sample.written = {**(sample.written or {}), name: reading}
+    elif isinstance(reading, str):
+        _set_non_detect(sample, name, reading)
+    else:
+        sample.ppm[GAS_INDEX[name]] = reading
+
+
+def _set_bad_channel(
+    sample: "Sample", name: str, value: object, from_monitor: bool, cause: ValueError
+) -> None:
+    """One bad channel must not hide an arc. Only a laboratory can be asked to correct a key gas."""
+    if from_monitor:
+        written = _as_written(value)
+        if _is_noise_about_zero(name, written):
+            _set_non_detect(sample, name, "ND")
+            sample.written = {**(sample.written or {}), name: written}
+            return
+        _fail(sample, name, written)
+    elif name in KEY_GASES:
+        raise cause
+    code = "invalid_channel" if name in KEY_GASES else "invalid_optional_gas"
+    sample.warn(code, f"{name} {cause}; it counts as missing.")
+
+
+def _set_non_detect(sample: "Sample", gas: str, text: str) -> None:
+    sample.non_detects = {**(sample.non_detects or {}), gas: text}
+    sample.ppm[GAS_INDEX[gas]] = 0.0
+
+
+def _fail(sample: "Sample", name: str, written: float | str) -> None:
+    sample.failed = tuple(sorted((*sample.failed, name), key=CHANNELS.index))
+    sample.written = {**(sample.written or {}), name: written}
+
+
+def _is_noise_about_zero(gas: str, written: float | str) -> bool:
     """Whether a negative value means "none found".
 
     Exactly -1 does not: it is a common error code, and is 65535 read as a signed register.
@@ -19,7 +76,7 @@ def is_noise_about_zero(gas: str, written: float | str) -> bool:
     return isinstance(written, float) and -_NOISE.get(gas, 0) <= written < 0 and written != -1
 
 
-def as_written(value: object) -> float | str:
+def _as_written(value: object) -> float | str:
     """A value that is no concentration, in a form that JSON can hold and that stays invalid."""
     if isinstance(value, list | dict):
         return "[...]"

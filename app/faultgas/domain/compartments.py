@@ -26,7 +26,10 @@ _TERMS: dict[str, str] = {
         selector, selectors, sel, seletor, selecteur, selettore, wahler, waehler, stufenwahler,
         preselector, detc, nltc, octc, off load, off circuit, no load, de energized, de energised,
         umsteller, 选择, 選擇, 无励磁, 无载, избиратель, пбв""",
+    # The tank of a tap changer's bridging reactor holds no contacts, and must not arc either.
+    "reactor": "oltc reactor, ltc reactor, preventive auto, preventive autotransformer",
     "tap_changer": """
+        oltc reactor type, ltc reactor type,
         tap, taps, tapchanger, ltc, oltc, ultc, lrt, tc, div, diverter, divertor, transfer switch,
         arcing switch, vacutap, oiltap, regulator, reg, cambiador, conmutador, cdbc, cbc, ruptor,
         regulador, comutador, cdc, changeur, regleur, commutateur, commutatore, stufenschalter,
@@ -37,7 +40,7 @@ _TERMS: dict[str, str] = {
     "other": """
         other, otro, outro, autre, andere, sonstige, ocb, breaker, recloser, switchgear, cable,
         cablebox, conservator, conservador, conservateur, ausdehnungsgefass, buchholz, relay,
-        headspace, gas space, ct, vt, pt, cvt, current transformer, voltage transformer,
+        headspace, gas space, ct, vt, cvt, current transformer, voltage transformer,
         potential transformer, instrument transformer, drum, tanker, storage, interruptor,
         disjuntor, disjoncteur, 其他, 其它, 瓦斯, 储油柜, 断路器, 互感器, расширитель""",
     "main_tank": """
@@ -47,7 +50,8 @@ _TERMS: dict[str, str] = {
         hauptkessel, haupttank, 本体, 本體, 油箱, 主变, 变压器, 變壓器, бак, основной,
         трансформатор, трансформатора""",
     "filler": """
-        oil, sample, sampling, point, port, valve, drain, upper, lower, middle, mid, side, power,
+        oil, sample, sampling, point, pt, port, valve, drain, upper, lower, middle, mid, side,
+        power, filling, fill, cock, outlet, flange, lid, cover, level, left, right,
         distribution, compartment, unit, phase, ph, changer, load, on, switch, sw, of, the, from,
         at, no, de, del, do, da, du, la, fondo, fundo, inferior, superior, bas, haut, fond, unten,
         oben, mitte, valvula, vanne, aceite, oleo, huile, fase, 上部, 中部, 下部, 底部, 相, 油,
@@ -57,6 +61,8 @@ _TERMS: dict[str, str] = {
 _VOCABULARY = Vocabulary(_TERMS)
 #: The first that a phrase names wins, so that "LTC main tank" is the tap changer's own tank.
 _PRECEDENCE: tuple[Compartment, ...] = ("selector", "tap_changer", "bushing", "other")
+
+_SIDES = ("hv", "lv", "mv", "tv", "neutral", "red", "yellow", "blue", "white")
 
 _TYPES = Vocabulary[TapChanger](
     {
@@ -77,11 +83,13 @@ def compartment_named(text: str) -> Compartment | None:
     The main tank needs every word to be known, since an unknown one may name a tap changer.
     """
     found, left = _VOCABULARY.read(text)
+    if "reactor" in found:
+        return "selector"
     for compartment in _PRECEDENCE:
         if compartment in found:
             return compartment
-    labels_only = all(word.isdigit() or (len(word) == 1 and word.isascii()) for word in left)
-    return "main_tank" if "main_tank" in found and "vacuum" not in found and labels_only else None
+    known = "vacuum" not in found and all(map(_is_label, left))
+    return "main_tank" if "main_tank" in found and known else None
 
 
 @lru_cache(maxsize=512)
@@ -93,10 +101,10 @@ def position_named(text: str) -> str | None:
     compartment = compartment_named(text)
     if compartment == "other":
         return None if text.strip().lower() == "other" else " ".join(text.split())
-    left = _VOCABULARY.read(text)[1]
-    sides = ("hv", "lv", "mv", "tv", "neutral", "red", "yellow", "blue", "white")
-    labels = [w for w in left if w.isdigit() or (len(w) == 1 and w.isascii()) or w in sides]
-    return None if compartment == "main_tank" else "".join(labels).upper() or None
+    found, left = _VOCABULARY.read(text)
+    if "reactor" in found:
+        return "reactor"
+    return None if compartment == "main_tank" else "".join(filter(_is_label, left)).upper() or None
 
 
 @lru_cache(maxsize=512)
@@ -105,3 +113,7 @@ def tap_changer_named(text: str) -> TapChanger | None:
     found = _TYPES.read(text)[0]
     order: tuple[TapChanger, ...] = ("vacuum", "diverter", "resistive", "arcing")
     return next((kind for kind in order if kind in found), None)
+
+
+def _is_label(word: str) -> bool:
+    return word.isdigit() or (len(word) == 1 and word.isascii()) or word in _SIDES

@@ -25,15 +25,15 @@ _TERMS: dict[str, str] = {
         石蜡基, минеральное, нефтяное""",
     "natural_ester": """
         natural ester, natural esters, ester natural, ester naturel, estere naturale, ester vegetal,
-        naturlicher ester, naturester, ne, vegetable, vegetal, vegetale, pflanzenol, pflanzlich,
+        naturlicher ester, naturester, vegetable, vegetal, vegetale, pflanzenol, pflanzlich,
         soy, soya, soja, soybean, rapeseed, canola, colza, sunflower, girasol, seed oil, fr3,
         biotemp, biovolt, midel en, vg 100, envirotemp fr3, iec 62770, astm d6871, 天然酯, 植物,
         натуральный эфир, растительное""",
     "synthetic_ester": """
-        synthetic ester, se, midel 7131, 7131, envirotemp 200, envirotemp 360, nycodiel,
+        synthetic ester, midel 7131, 7131, envirotemp 200, envirotemp 360, nycodiel,
         pentaerythritol, polyol ester, iec 61099, 合成酯, синтетический эфир""",
     "silicone": """
-        silicone, silicon, silicona, silikon, silikonol, silikonoel, siliconol, sil, si, pdms,
+        silicone, silicon, silicona, silikon, silikonol, silikonoel, siliconol, sil, pdms,
         polydimethylsiloxane, siloxane, xiameter, dc 561, dow corning 561, pmx 561, baysilone,
         iec 60836, 硅, 矽, силиконовое, силиконовая, кремнийорганическая""",
     "other": """

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from typing_extensions import TypedDict
 
-from faultgas.domain.channels import SENTINELS, as_written, is_noise_about_zero
+from faultgas.domain.channels import CHANNELS, GAS_INDEX, set_channel
 from faultgas.domain.compartments import (
     Compartment,
     TapChanger,
@@ -20,9 +20,7 @@ from faultgas.domain.gas_keys import GAS_KEYS, resembled_gas, squeeze
 from faultgas.domain.gases import (
     FAULT_GASES,
     GASES,
-    KEY_GASES,
     detection_limit,
-    read_concentration,
 )
 from faultgas.domain.values import MAX_AGE_YEARS as MAX_AGE_YEARS
 from faultgas.domain.values import MAX_TEXT as MAX_TEXT
@@ -135,13 +133,16 @@ class Sample:
             name: value for name, value in details.items() if value is not None
         }
 
+    def warn(self, code: str, message: str) -> None:
+        self.warnings += (Notice(code=code, message=message),)
+
     def upper_bounds(self) -> list[float]:
         """`ppm`, with each non-detect at the limit that it states."""
         if not self.non_detects:
             return self.ppm
         bounds = self.ppm.copy()
         for gas, text in self.non_detects.items():
-            bounds[_GAS_INDEX[gas]] = detection_limit(text) or 0.0
+            bounds[GAS_INDEX[gas]] = detection_limit(text) or 0.0
         return bounds
 
 
@@ -177,11 +178,11 @@ def parse_sample(
             errors.append(_error(key, f"{name} is given twice, as {given[name]!r} and {key!r}"))
         else:
             given[name] = key
-            if name in _GAS_INDEX:
+            if name in GAS_INDEX:
                 kind = type(value)
                 # Both sentinels lie above this bound, and few readings do.
                 if (kind is float or kind is int) and 0 <= value < 32767:
-                    ppm[_GAS_INDEX[name]] = value + 0.0
+                    ppm[GAS_INDEX[name]] = value + 0.0
                 else:
                     unusual.append(name)
             elif name in _DETAILS:
@@ -197,17 +198,18 @@ def parse_sample(
         _read_compartment_phrase(sample, fields[given["compartment"]])
     if like is not None:
         _inherit(sample, like, given)
+        source = like.source
     # These wait for the source, which may come after them.
     for name in unusual:
         try:
-            _set_channel(sample, name, fields[given[name]], sample.source or (like and like.source))
+            set_channel(sample, name, fields[given[name]], (sample.source or source) == "monitor")
         except ValueError as cause:
             errors.append(_error(given[name], f"{name} {cause}"))
     for key in unknown:
         if (gas := resembled_gas(key[:40])) and gas not in given:
             errors.append(_error(key, f"{key[:40]!r} is unknown and {gas} is absent; use {gas!r}"))
         else:
-            _warn(sample, "unknown_key", f"The key {key[:40]!r} is unknown and was ignored.")
+            sample.warn("unknown_key", f"The key {key[:40]!r} is unknown and was ignored.")
     if ppm[0] != ppm[0] and not errors and sample.reported().keys() <= {"o2", "n2"}:
         detail = f"no gas is reported; give at least one of {', '.join(FAULT_GASES)} in ppm"
         errors.append(FieldError(pointer="", detail=detail))
@@ -234,54 +236,6 @@ def _inherit(sample: Sample, like: Sample, given: dict[str, str]) -> None:
     if "shared_oil" not in given:
         sample.shared_oil = like.shared_oil
     sample.tap_changer = sample.tap_changer or like.tap_changer
-
-
-def _set_channel(sample: Sample, name: str, value: object, source: Source | None) -> None:
-    """Water, furfural, or a gas whose value is not a plain number."""
-    try:
-        reading = read_concentration(value)
-    except ValueError as cause:
-        _set_bad_channel(sample, name, value, source, cause)
-        return
-    if reading in SENTINELS:
-        message = f"{name} is {reading:.0f}, which marks a failed channel; it counts as missing."
-        _warn(sample, "possible_sentinel", message)
-        _fail(sample, name, reading)
-    elif name not in _GAS_INDEX:
-        setattr(sample, name, 0.0 if isinstance(reading, str) else reading)
-        if isinstance(reading, str):
-            sample.written = {**(sample.written or {}), name: reading}
-    elif isinstance(reading, str):
-        _set_non_detect(sample, name, reading)
-    else:
-        sample.ppm[_GAS_INDEX[name]] = reading
-
-
-def _set_bad_channel(
-    sample: Sample, name: str, value: object, source: Source | None, cause: ValueError
-) -> None:
-    """One bad channel must not hide an arc. Only a laboratory can be asked to correct a key gas."""
-    if source == "monitor":
-        written = as_written(value)
-        if is_noise_about_zero(name, written):
-            _set_non_detect(sample, name, "ND")
-            sample.written = {**(sample.written or {}), name: written}
-            return
-        _fail(sample, name, written)
-    elif name in KEY_GASES:
-        raise cause
-    code = "invalid_channel" if name in KEY_GASES else "invalid_optional_gas"
-    _warn(sample, code, f"{name} {cause}; it counts as missing.")
-
-
-def _set_non_detect(sample: Sample, gas: str, text: str) -> None:
-    sample.non_detects = {**(sample.non_detects or {}), gas: text}
-    sample.ppm[_GAS_INDEX[gas]] = 0.0
-
-
-def _fail(sample: Sample, name: str, written: float | str) -> None:
-    sample.failed = tuple(sorted((*sample.failed, name), key=_CHANNELS.index))
-    sample.written = {**(sample.written or {}), name: written}
 
 
 def _set_history(sample: Sample, entries: object, key: str, limit: int) -> list[FieldError]:
@@ -311,11 +265,11 @@ def _set_history(sample: Sample, entries: object, key: str, limit: int) -> list[
                 for error in wrong.errors
             ]
         if past.sampled_at == sample.sampled_at:
-            _warn(past, "history_ignored", "It has the sample's own time and was left out.")
+            past.warn("history_ignored", "It has the sample's own time and was left out.")
         elif past.source and sample.source and past.source != sample.source:
-            _warn(past, "history_ignored", "Laboratory and monitor values are not compared.")
+            past.warn("history_ignored", "Laboratory and monitor values are not compared.")
         elif past.place != sample.place:
-            _warn(past, "history_ignored", "It is of another compartment and was left out.")
+            past.warn("history_ignored", "It is of another compartment and was left out.")
         else:
             earlier.append(past)
         for warning in past.warnings:
@@ -324,10 +278,6 @@ def _set_history(sample: Sample, entries: object, key: str, limit: int) -> list[
     sample.history = earlier
     sample.warnings += tuple(warnings.values())
     return []
-
-
-def _warn(sample: Sample, code: str, message: str) -> None:
-    sample.warnings += (Notice(code=code, message=message),)
 
 
 def _pointer(key: str) -> str:
@@ -340,8 +290,6 @@ def _error(key: str, detail: str) -> FieldError:
 
 
 _NO_GASES = [math.nan] * len(GASES)
-_GAS_INDEX = {gas: index for index, gas in enumerate(GASES)}
-_CHANNELS = (*GASES, "water", "furfural")
 _DETAILS: dict[str, Callable[[object], object]] = {
     "id": read_id,
     "sampled_at": read_time,
@@ -353,7 +301,7 @@ _DETAILS: dict[str, Callable[[object], object]] = {
     "shared_oil": read_truth,
     "source": read_source,
 }
-_CANONICAL = frozenset((*_CHANNELS, *_DETAILS, "history"))
+_CANONICAL = frozenset((*CHANNELS, *_DETAILS, "history"))
 _SPELLINGS = (
     {squeeze(name): name for name in _CANONICAL}
     | GAS_KEYS
