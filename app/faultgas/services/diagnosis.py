@@ -2,23 +2,23 @@
 
 import contextlib
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
 
 from faultgas.diagnosis.diagnoser import Diagnoser
 from faultgas.diagnosis.loading import answers_probe
-from faultgas.domain.diagnosis import Diagnosis, Failure, failure
+from faultgas.domain.diagnosis import Diagnosis
 from faultgas.domain.errors import FieldError, InvalidInputError, TooLargeError, UnavailableError
 from faultgas.domain.gases import KEY_GASES
 from faultgas.domain.samples import Sample, parse_sample
-from faultgas.domain.values import read_id
 from faultgas.model.store import Manifest
+from faultgas.services.batches import Batch, diagnose_each
 from faultgas.services.metrics import Metrics
 from faultgas.services.scheduling import Coalescer, Lanes, Pieces
 from faultgas.settings import Settings
-from faultgas.tables.streams import batched, json_results
+from faultgas.tables.streams import json_results
 
 #: Up to this many samples, histories included, are diagnosed on the event loop.
 QUICK_SAMPLES = 100
@@ -49,11 +49,12 @@ class DiagnosisService:
         if len(items) > self._max_batch:
             raise TooLargeError(f"A batch may hold at most {self._max_batch:,} samples.")
         if len(items) <= QUICK_SAMPLES and not any(map(_may_have_history, items)):
-            parsed = list(map(self._parse, items))
-            diagnoses = await self._diagnose_together(_samples_among(parsed))
-            yield b"".join(json_results(_in_order(parsed, diagnoses), {}))
+            batch = Batch(items, self._max_history)
+            diagnoses = await self._diagnose_together(batch.samples)
+            yield b"".join(json_results(batch.results(diagnoses), {}))
             return
-        pieces = self._lanes.jobs.stream(json_results(self._results(items), {}))
+        results = diagnose_each(items, self._diagnose, self._max_history)
+        pieces = self._lanes.jobs.stream(json_results(results, {}))
         async with contextlib.aclosing(pieces):
             async for piece in pieces:
                 yield piece
@@ -80,36 +81,6 @@ class DiagnosisService:
         self._metrics.count_diagnoses(diagnoses)
         return diagnoses
 
-    def _results(self, items: Sequence[object]) -> Iterator[Diagnosis | Failure]:
-        for batch in batched(items):
-            parsed = list(map(self._parse, batch))
-            yield from _in_order(parsed, self._diagnose(_samples_among(parsed)))
-
-    def _parse(self, item: object) -> Sample | Failure:
-        try:
-            return parse_sample(item, self._max_history)
-        except InvalidInputError as error:
-            return failure(_id_of(item), error)
-
 
 def _may_have_history(item: object) -> bool:
     return isinstance(item, dict) and list in map(type, item.values())
-
-
-def _id_of(item: object) -> str | int | None:
-    for key, value in item.items() if isinstance(item, dict) else ():
-        if key.lower() == "id":
-            with contextlib.suppress(ValueError):
-                return read_id(value)
-    return None
-
-
-def _samples_among(parsed: list[Sample | Failure]) -> list[Sample]:
-    return [item for item in parsed if isinstance(item, Sample)]
-
-
-def _in_order(
-    parsed: list[Sample | Failure], diagnoses: list[Diagnosis]
-) -> list[Diagnosis | Failure]:
-    rest = iter(diagnoses)
-    return [next(rest) if isinstance(item, Sample) else item for item in parsed]
