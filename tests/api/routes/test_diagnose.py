@@ -153,4 +153,5 @@ def test_every_error_is_a_problem(client, monkeypatch, caplog):
     monkeypatch.setattr("faultgas.model.verdicts.Model.verdicts", lambda *_: 1 / 0)
     response = client.post("/v1/diagnose", json=ARC)
     assert_problem(response, 500, response.headers["x-request-id"])
-    assert ("ZeroDivisionError" in caplog.text, "ZeroDivision" in response.text) == (True, False)
+    assert "ZeroDivisionError" in caplog.text
+    assert "ZeroDivision" not in response.text

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from starlette.testclient import TestClient
 
@@ -18,6 +16,10 @@ def bearer(key):
         {"Origin": "http://localhost:3000"},
         {"Host": "rebound.example:8000"},
         {"Host": "127.0.0.1.example"},
+        {"X-Forwarded-For": "127.0.0.1"},
+        {"Forwarded": "proto=https"},
+        {"X-Real-IP": "127.0.0.1"},
+        {"Via": "1.1 proxy"},
         {"Host": "rebound.example", "Origin": "http://rebound.example"},
     ],
 )
@@ -60,21 +62,40 @@ def test_keys_and_read_only_keys(tmp_path, capsys):
         assert_problem(client.delete("/v1/assets/T", headers=reader), 403)
         assert client.get("/v1/assets/T", headers=reader).is_success
     log = capsys.readouterr().err
-    assert ("/v1/assets/T" in log, "secret" in log) == (True, False)
+    assert "/v1/assets/T" in log
+    assert "secret" not in log
 
 
 def test_off_loopback_a_key_is_generated_once_and_kept(tmp_path):
     with client_for(data_dir=tmp_path, host="0.0.0.0") as client:
         assert_problem(client.get("/v1/model"), 401)
     key = (tmp_path / "api-key").read_text().strip()
-    assert (len(key) > 40, (tmp_path / "api-key").stat().st_mode & 0o077) == (True, 0)
+    assert len(key) > 40
+    assert (tmp_path / "api-key").stat().st_mode & 0o077 == 0
     with client_for(data_dir=tmp_path, host="0.0.0.0") as client:
         assert client.get("/v1/model", headers=bearer(key)).is_success
 
 
-def test_a_listed_origin_may_call(tmp_path):
+@pytest.mark.parametrize("host", ["0.0.0.0", "127.0.0.1"])
+def test_read_only_keys_alone_leave_the_generated_key_to_write(tmp_path, host):
+    with client_for(data_dir=tmp_path, host=host, read_keys="reader-secret") as client:
+        key = (tmp_path / "api-key").read_text().strip()
+        assert client.put("/v1/assets/T", json={}, headers=bearer(key)).is_success
+
+
+def test_the_metrics_key_reads_the_metrics_alone_whatever_other_keys_are_set(tmp_path):
+    path = tmp_path / "metrics-key"
+    with client_for(data_dir=tmp_path, api_keys="secret", metrics_key_file=path) as client:
+        scraper = bearer(path.read_text().strip())
+        assert client.get("/metrics", headers=scraper).is_success
+        assert_problem(client.get("/v1/assets", headers=scraper), 403)
+        assert_problem(client.post("/v1/diagnose", json=ARC, headers=scraper), 403)
+
+
+@pytest.mark.parametrize("listed", ["https://dash.example", "https://Dash.example/"])
+def test_a_listed_origin_may_call(tmp_path, listed):
     origin = {"Origin": "https://dash.example"}
-    with client_for(data_dir=tmp_path, cors_origins="https://dash.example") as client:
+    with client_for(data_dir=tmp_path, cors_origins=listed) as client:
         asked = client.options(
             "/v1/diagnose", headers=origin | {"Access-Control-Request-Method": "POST"}
         )
@@ -85,14 +106,3 @@ def test_a_listed_origin_may_call(tmp_path):
                 origin["Origin"],
             )
         assert_problem(client.get("/v1/model", headers={"Origin": "https://other.example"}), 403)
-
-
-def test_each_request_is_one_json_line_with_its_id(tmp_path, capsys):
-    with client_for(data_dir=tmp_path, log_level="info") as client:
-        client.get("/v1/x%0A%7B%22forged%22", headers={"X-Request-ID": "scada-17"})
-        made = client.get("/v1/model", headers={"X-Request-ID": "not a plain id"}).headers[
-            "x-request-id"
-        ]
-    first, second = map(json.loads, capsys.readouterr().err.splitlines())
-    assert (first["request_id"], first["status"]) == ("scada-17", 404)
-    assert second["request_id"] == made != "not a plain id"

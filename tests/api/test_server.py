@@ -21,6 +21,7 @@ from tests.support import (
     QUIET,
     ROOT,
     assert_problem,
+    environment,
     free_port,
     gases,
     on,
@@ -35,24 +36,38 @@ def total(text, name, **labels):
     return sum(s.value for s in samples if s.name == name and labels.items() <= s.labels.items())
 
 
+def refused_start(folder, workers, **settings):
+    command = [BIN / "faultgas", "serve", "--port", str(free_port()), "--workers", workers]
+    env = environment(**settings)
+    ended = subprocess.run(command, env=env, cwd=folder, capture_output=True, text=True, timeout=60)
+    assert ended.returncode == 2
+    assert "Traceback" not in ended.stderr
+    return ended.stderr
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_a_bad_tls_file_stops_start_up(tmp_path, workers):
+    (tmp_path / "cert.pem").write_text("not a certificate")
+    assert "FAULTGAS_TLS_CERT" in refused_start(tmp_path, workers, tls_cert="cert.pem")
+
+
+def test_workers_end_when_their_parent_is_killed(tmp_path):
+    def port_is_free():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", client.base_url.port)) != 0
+
+    with running_service(tmp_path, "--workers", "2") as client:
+        wait_for(lambda: client.log.read_text().count("Application startup complete") == 2)
+        client.process.kill()
+        assert wait_for(port_is_free)
+        wait_for(lambda: client.log.read_text().count("Finished server process") == 2)
+
+
 @pytest.mark.parametrize("workers", ["1", "2"])
 def test_an_altered_model_stops_start_up(tmp_path, workers):
     store = shutil.copytree(BUNDLED_MODELS, tmp_path / "store")
     (store / "cnn.onnx").write_bytes(b"altered")
-    command = [BIN / "faultgas", "serve", "--port", str(free_port()), "--workers", workers]
-    ended = subprocess.run(
-        command,
-        env={"FAULTGAS_MODEL_DIR": str(store)},
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-        timeout=60,
-    )
-    assert (ended.returncode, "cnn.onnx" in ended.stderr, "Traceback" in ended.stderr) == (
-        2,
-        True,
-        False,
-    )
+    assert "cnn.onnx" in refused_start(tmp_path, workers, model_dir=store)
 
 
 def test_sigterm_finishes_a_request_in_flight(tmp_path):
@@ -127,8 +142,8 @@ def test_tls(tmp_path):
         check=True,
         capture_output=True,
     )
-    env = {"FAULTGAS_TLS_CERT": str(certificate), "FAULTGAS_TLS_KEY": str(key)}
-    env["FAULTGAS_PORT"], ready = str(port), [BIN / "faultgas", "ready"]
+    env = environment(tls_cert=certificate, tls_key=key, port=port)
+    ready = [BIN / "faultgas", "ready"]
     trust = ssl.create_default_context(cafile=certificate)
     with subprocess.Popen(
         [BIN / "faultgas", "serve", "--port", str(port)], env=env, cwd=tmp_path

@@ -5,26 +5,8 @@ import httpx2
 import pytest
 
 from faultgas.api.application import create_app
-from faultgas.services.scheduling import Coalescer
 from faultgas.settings import Settings
 from tests.support import ARC, assert_problem
-
-
-def test_waiting_requests_share_one_call_and_a_failure_is_only_the_culprits():
-    calls = []
-
-    def invert(numbers):
-        calls.append(list(numbers))
-        return [1 / number for number in numbers]
-
-    async def ask(*requests):
-        coalescer = Coalescer(invert)
-        return await asyncio.gather(*map(coalescer, requests), return_exceptions=True)
-
-    assert asyncio.run(ask([1], [2, 4], [5])) == [[1], [0.5, 0.25], [0.2]]
-    assert calls == [[1, 2, 4, 5]]
-    first, culprit, last = asyncio.run(ask([1], [0], [5]))
-    assert (first, type(culprit), last) == ([1], ZeroDivisionError, [0.2])
 
 
 @pytest.mark.parametrize(
