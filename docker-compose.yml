@@ -1,6 +1,7 @@
 # docker compose up -d          the service alone; `docker compose logs faultgas` shows its key
-# --profile postgres            adds PostgreSQL, once POSTGRES_PASSWORD is set in .env
+# --profile postgres            adds PostgreSQL; docs/operations.md has the two lines for .env
 # --profile monitoring          adds Prometheus on 127.0.0.1:9090
+# --profile mqtt                adds a broker on 127.0.0.1:1883
 name: faultgas
 
 services:
@@ -8,13 +9,30 @@ services:
     build: .
     image: faultgas
     ports: ["127.0.0.1:8000:8000"]
+    env_file: [{path: .env, required: false}]
     environment:
+      # The ports and volumes here rely on these, whatever .env says.
+      FAULTGAS_HOST: 0.0.0.0
+      FAULTGAS_PORT: "8000"
+      FAULTGAS_DATA_DIR: /data
+      FAULTGAS_METRICS_KEY_FILE: /metrics/metrics-key
+      # These may also come from the shell.
       FAULTGAS_API_KEYS: ${FAULTGAS_API_KEYS:-}
       FAULTGAS_READ_KEYS: ${FAULTGAS_READ_KEYS:-}
-      # Setting the password moves the fleet from SQLite to the postgres service.
-      FAULTGAS_DATABASE_URL: ${POSTGRES_PASSWORD:+postgresql://faultgas@postgres/faultgas}
       PGPASSWORD: ${POSTGRES_PASSWORD:-}
-    volumes: ["data:/data"]
+    # With PostgreSQL beside it and no URL, it would begin an empty fleet in SQLite.
+    command:
+      - sh
+      - -c
+      - |
+        if [ -z "$$FAULTGAS_DATABASE_URL" ] && [ -n "$$PGPASSWORD" ] && getent hosts postgres; then
+          echo "Add to .env: FAULTGAS_DATABASE_URL=postgresql://faultgas@postgres/faultgas" >&2
+          exit 2
+        fi
+        exec faultgas serve
+    depends_on:
+      postgres: {condition: service_started, required: false}
+    volumes: ["data:/data", "metrics-key:/metrics"]
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]
@@ -39,13 +57,34 @@ services:
     ports: ["127.0.0.1:9090:9090"]
     volumes:
       - ./monitoring:/etc/prometheus:ro
-      - data:/faultgas:ro
+      - metrics-key:/faultgas:ro
       - prometheus:/prometheus
     depends_on:
       faultgas: {condition: service_healthy}
     restart: unless-stopped
 
+  mosquitto:
+    profiles: [mqtt]
+    image: eclipse-mosquitto:2.0
+    ports: ["127.0.0.1:1883:1883"]
+    environment:
+      MQTT_PASSWORD: ${MQTT_PASSWORD:-}
+      MQTT_GATEWAY_PASSWORD: ${MQTT_GATEWAY_PASSWORD:-}
+    command:
+      - sh
+      - -euc
+      - |
+        umask 077 && cd /mosquitto/data && rm -f passwords && touch passwords
+        mosquitto_passwd -b passwords faultgas "$${MQTT_PASSWORD:?set it in .env}"
+        mosquitto_passwd -b passwords gateway "$${MQTT_GATEWAY_PASSWORD:?set it in .env}"
+        chown mosquitto passwords
+        exec mosquitto -c /mosquitto/config/mosquitto.conf
+    volumes: ["./mosquitto:/mosquitto/config:ro", "mosquitto:/mosquitto/data"]
+    restart: unless-stopped
+
 volumes:
   data:
+  metrics-key:
+  mosquitto:
   postgres:
   prometheus:

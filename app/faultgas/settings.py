@@ -60,6 +60,23 @@ class Settings(BaseSettings):
     metrics_key_file: Path | None = None
     cors_origins: Annotated[CommaSeparated, AfterValidator(_as_browsers_send)] = []
 
+    webhook_urls: CommaSeparated = Field(default=[], repr=False)
+    webhook_secret: str | None = Field(default=None, repr=False)
+    #: Apprise splits it, since its URLs may hold commas.
+    notify_urls: str = Field(default="", repr=False)
+    public_url: Annotated[str, BeforeValidator(_no_final_slash)] = Field(
+        default="", pattern=r"^(https?://\S+)?$"
+    )
+
+    mqtt_url: str | None = Field(default=None, repr=False)
+    mqtt_prefix: str = Field(default="faultgas", pattern=r"^[A-Za-z0-9_.-]+(/[A-Za-z0-9_.-]+)*$")
+    mqtt_ca: FilePath | None = None
+    mqtt_cert: FilePath | None = None
+    mqtt_key: FilePath | None = None
+    monitors: FilePath | None = None
+    modbus_host: str = "127.0.0.1"
+    modbus_port: int | None = Field(default=None, ge=1, le=65000)
+
     max_batch: PositiveInt = 10_000
     max_rows: PositiveInt = MAX_ROWS
     max_body_bytes: PositiveInt = 32 * 2**20

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from faultgas.db import access_tables, alarm_tables  # noqa: F401
 from faultgas.db.engine import Database
 from faultgas.db.schema import metadata
 from faultgas.db.sqlite import wal_is_safe

@@ -45,7 +45,7 @@ class Database:
 
     def __init__(self, settings: Settings) -> None:
         self.backend = open_backend(database_url(settings), settings.database_wait_seconds)
-        self._checked = False
+        self._checked = self._in_outage = False
         # Once there has been a fleet, a new database in its place would pass for an empty fleet.
         self._had_a_fleet = isinstance(self.backend, Sqlite) and self.backend.exists()
 
@@ -96,7 +96,9 @@ class Database:
         if isinstance(cause, TimeoutError | exc.TimeoutError) or self.backend.is_busy(cause):
             _log.warning("The database is busy: %s", cause)
             return UnavailableError("The database is busy. Try again shortly.")
-        _log.error("The database is unavailable: %s", cause)
+        if not self._in_outage:
+            _log.error("The database is unavailable: %s", cause)
+        self._in_outage = True
         self._start_afresh()
         full = "full" in str(cause) or "No space" in str(cause)
         state = "The database's disk is full" if full else "The database is unavailable"
@@ -123,6 +125,7 @@ class Database:
             if found < formats.LATEST:
                 self._migrate(connection, new=not found)
         self._checked = self._had_a_fleet = True
+        self._in_outage = False
 
     def _migrate(self, connection: Connection, new: bool) -> None:
         with self.backend.transaction(connection):
