@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from tqdm import tqdm
 
-from faultgas.cli.reader_arguments import read_path
+from faultgas.cli.reader_arguments import add_reader_arguments, read_path
 from faultgas.cli.terminal import summary_lines, table_lines
 from faultgas.diagnosis.loading import load_diagnoser
 from faultgas.domain.errors import InvalidInputError
@@ -24,6 +24,18 @@ from faultgas.tables.writers import csv_pieces, json_pieces, write_workbook
 BAD_ROWS = 1
 #: Bad rows named on standard error. The output has every one.
 ERRORS_SHOWN = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "Exit status: 0 if every row was diagnosed, 1 if some were bad, 2 if none could be."
+    )
+    parser.add_argument("file", type=Path, metavar="FILE", help="- for standard input")
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="default: the terminal")
+    parser.add_argument(
+        "--format", choices=("table", "csv", "json", "xlsx"), help="default: by OUT's extension"
+    )
+    add_reader_arguments(parser)
 
 
 def diagnose_file(arguments: argparse.Namespace, settings: Settings) -> int:
