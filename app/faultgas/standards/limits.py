@@ -153,13 +153,14 @@ EQUIPMENT: dict[ProfileName, Equipment] = {
         *_FAR_BEYOND,
     ),
     "other_fluid": _main_tank("another fluid", "none"),
-    # Laid over a main tank's own rows. IEC 60599 gives 60-280 ppm, rising 21-37 ppm a year.
+    # Laid over a main tank's own rows. IEC 60599 gives 60-280 ppm, rising 21-37 ppm a year,
+    # so up to 45 ppm over the 400 days of a baseline is the tap changer's.
     "shared_oil": Equipment(
         "that shares oil with its tap changer",
         "none",
         (
-            Row("error_ppm", f"{IEC_60599}, shared oil", dict(c2h2=37)),
-            Row("typical", f"{IEC_60599}, shared oil", dict(c2h2=60)),
+            Row("error_ppm", f"{OURS} for shared oil", dict(c2h2=45)),
+            Row("typical", f"{OURS} for shared oil", dict(c2h2=45)),
             Row("high", f"{IEC_60599}, shared oil", dict(c2h2=280)),
             Row("extreme", f"{OURS} for shared oil", dict(c2h2=560)),
             Row("urgent_rise", f"{OURS} for shared oil", dict(c2h2=150)),
