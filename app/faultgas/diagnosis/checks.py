@@ -14,13 +14,20 @@ from faultgas.domain.gases import C2H2, ENGLISH_NAMES, FAULT_GASES, KEY_GASES
 from faultgas.domain.samples import Sample
 from faultgas.standards.profiles import Profile
 
-__all__ = ["Check", "Memory", "after_event", "check_advice", "resting", "run_checks"]
+__all__ = ["Check", "Memory", "after_event", "check_advice", "check_size", "resting", "run_checks"]
 
 #: An accepted value alarms again once it has grown by more than measurement error.
 ACCEPTED_GROWTH = 1.3
 
 _ALARMS = ("investigate", "urgent")
 _STEP_DOWN: dict[Priority, Priority] = {"urgent": "investigate", "investigate": "watch"}
+_ALARMS_FROM = {
+    "c2h4_c2h2": 2.5,
+    "other_gas": tap_changers.OTHER_GAS_PPM,
+    "arcing": tap_changers.SWITCHING_PPM,
+    "bushing_gas": 1000,
+    "furfural": 1000,
+}
 _ADVICE = {
     "c2h4_c2h2": "Resample, compare the compartment's temperature with the main tank's, and "
     "inspect the contacts for coke. Block tap changing if the ratio is high and still rising.",
@@ -96,6 +103,12 @@ def resting(profile: Profile, sample: Sample) -> tuple[Priority | None, str]:
 
 def check_advice(name: str) -> str:
     return _ADVICE[name]
+
+
+def check_size(name: str, value: float) -> float:
+    """For `severity`: 1 is about where the check begins to alarm."""
+    # Without acetylene, a ratio is as large as the ethylene, and would outrank every arc.
+    return math.log2(1 + value / _ALARMS_FROM[name])
 
 
 def _not_all_at_once(check: Check, sample: Sample, memory: Memory) -> Check:
