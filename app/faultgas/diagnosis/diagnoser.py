@@ -1,169 +1,162 @@
-"""The one path from samples to diagnoses. HTTP, the commands and evaluation all call it."""
+"""The one path from samples to diagnoses. HTTP, files, the stored fleet and evaluation all call it."""
 
-import math
-from collections.abc import Hashable, Iterator, Sequence
-
-import numpy as np
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import Literal, TypeVar
 
 from faultgas.diagnosis import notices
-from faultgas.diagnosis.severity import Severity, assess, priority
-from faultgas.diagnosis.status_report import no_status, report_status
-from faultgas.diagnosis.trends import Timeline, with_own_histories
-from faultgas.domain.arrays import Floats
-from faultgas.domain.diagnosis import Diagnosis
-from faultgas.domain.faults import DESCRIPTIONS, FAMILIES, GasLevel
-from faultgas.domain.gases import GASES
-from faultgas.domain.samples import Notice, Sample
-from faultgas.model.verdicts import NO_VERDICT, Model, Verdict
-from faultgas.standards.ieee import OVER_TABLE_1, Trends, dga_status
-from faultgas.standards.methods import Answers, apply_methods
-from faultgas.standards.triangles import TRIANGLE_1_GASES
+from faultgas.diagnosis.answers import Answerer, outline
+from faultgas.diagnosis.batch import Batch, Judgement
+from faultgas.diagnosis.case import Case
+from faultgas.diagnosis.conditions import as_condition, choose_case, condition_cases
+from faultgas.diagnosis.course import Course, Progress, Unit
+from faultgas.diagnosis.run import Follower, Run, choose_profile, describe, says_more
+from faultgas.diagnosis.sources import infer_source
+from faultgas.diagnosis.state import Described, write_state
+from faultgas.diagnosis.step import take_alone
+from faultgas.domain.diagnosis import Diagnosis, Outline
+from faultgas.domain.samples import Sample
+from faultgas.domain.values import Source
+from faultgas.model.verdicts import Model
+from faultgas.standards.profiles import Profiles
 
 #: Samples diagnosed together. Their arrays stay in the processor's cache.
 CHUNK = 256
 
-_BLANK = [math.nan] * len(GASES)
-_NO_SIGNAL = no_status("Check the monitor, or take a laboratory sample.")
-_OUT_OF_SCOPE = no_status("Use the guide for this fluid or compartment.")
+_NO_DETAILS, _NOTHING_KNOWN = Unit(), Described()
+_Answer = TypeVar("_Answer")
 
 
 class Diagnoser:
-    """Diagnoses may share their constant parts, so callers copy before they change one."""
-
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, profiles: Profiles | None = None) -> None:
         self.model = model
+        self.profiles = profiles or Profiles()
+        self._usual_profile = self.profiles.choose()
 
     def diagnose(self, samples: Sequence[Sample]) -> list[Diagnosis]:
         """Each sample with its own `history`."""
         diagnoses = []
         for start in range(0, len(samples), CHUNK):
-            chunk = samples[start : start + CHUNK]
-            timeline = with_own_histories(chunk) if any(s.history for s in chunk) else None
-            diagnoses += self._diagnose(chunk, timeline, slice(len(chunk)), True)
+            cases = [
+                self._after_history(sample) if sample.history else self._alone(sample, _NO_DETAILS)
+                for sample in samples[start : start + CHUNK]
+            ]
+            diagnoses += self._diagnose(cases, True)
         return diagnoses
 
     def diagnose_series(
         self,
         samples: Sequence[Sample],
         series: Sequence[Hashable],
-        rows: Sequence[int] | None = None,
         branches: bool = True,
+        units: Mapping[Hashable, Unit] | None = None,
     ) -> Iterator[Diagnosis]:
-        """Each sample, or those at `rows`, with the earlier samples of its series as history.
+        """Each sample, with the earlier samples of its series and compartment as its history.
 
-        A series of None has no history. `branches=False` leaves that field empty.
+        A sample stands alone if it has no date, or its series is None. `branches=False` leaves
+        that field empty.
         """
-        dated = any(
-            s.sampled_at and name is not None for s, name in zip(samples, series, strict=True)
-        )
-        timeline = Timeline(samples, series) if dated else None
-        rows = range(len(samples)) if rows is None else rows
-        for start in range(0, len(rows), CHUNK):
-            chunk = rows[start : start + CHUNK]
-            yield from self._diagnose([samples[row] for row in chunk], timeline, chunk, branches)
+        units = units or {}
+        groups: dict[Hashable, list[int]] = defaultdict(list)
+        for row, (sample, name) in enumerate(zip(samples, series, strict=True)):
+            if name is not None and sample.sampled_at:
+                groups[name, sample.place].append(row)
+        waiting: dict[int, Case] = {}
 
-    def _diagnose(
-        self,
-        samples: Sequence[Sample],
-        timeline: Timeline | None,
-        rows: Sequence[int] | slice,
-        branches: bool,
-    ) -> list[Diagnosis]:
-        refusals = [_refusal(sample) for sample in samples]
-        ppm = np.array([_BLANK if no else s.ppm for s, no in zip(samples, refusals, strict=True)])
-        ages = np.array([sample.age_years for sample in samples], dtype=np.float64)
-        trends: Trends | None = None
-        sources = [sample.source for sample in samples]
-        if timeline is not None:
-            trends = timeline.trends(rows)
-            sources = timeline.sources(rows)
-        status = dga_status(ppm, ages, trends)
-        severity = assess(status, trends)
+        def case_of(row: int) -> Case:
+            if row in waiting:
+                return waiting.pop(row)
+            unit = units.get(series[row], _NO_DETAILS)
+            rows = groups.get((series[row], samples[row].place), ())
+            if len(rows) < 2 or not samples[row].sampled_at:
+                return self._alone(samples[row], unit)
+            waiting.update(zip(rows, self._follow([samples[r] for r in rows], unit), strict=True))
+            return waiting.pop(row)
 
-        diagnoses: list[Diagnosis] = []
-        version = self.model.version
-        for row, (sample, refusal, source, verdict, report, answers, findings) in enumerate(
-            zip(
-                samples,
-                refusals,
-                sources,
-                self._verdicts(ppm[:, :5], severity, branches),
-                report_status(status),
-                apply_methods(ppm),
-                severity.findings(),
-                strict=True,
+        for start in range(0, len(samples), CHUNK):
+            chunk = range(start, min(start + CHUNK, len(samples)))
+            yield from self._diagnose([case_of(row) for row in chunk], branches)
+
+    def advance(self, courses: Sequence[Course]) -> list[Progress[Diagnosis]]:
+        """Take many compartments' next steps, with a diagnosis for each sample to answer."""
+        return self._advance(courses, "diagnosis", lambda a, row, j: a.diagnosis(row, j))
+
+    def outline(self, courses: Sequence[Course]) -> list[Progress[Outline]]:
+        """As `advance`, with only the outline of each diagnosis."""
+        return self._advance(courses, "outline", lambda _, __, j: outline(j, self.model.version))
+
+    def replay(self, courses: Sequence[Course]) -> list[Progress[None]]:
+        """As `advance`, with no answers."""
+        return self._advance(courses, "nothing", lambda *_: None)
+
+    def _alone(self, sample: Sample, unit: Unit) -> Case:
+        profile = self._usual_profile
+        if unit is not _NO_DETAILS or says_more(sample, _NOTHING_KNOWN):
+            profile = choose_profile(self.profiles, unit, describe(sample, _NOTHING_KNOWN))
+        return take_alone(sample, profile, unit.age_of(sample))
+
+    def _after_history(self, sample: Sample) -> Case:
+        # An entry that states no source goes with the sample.
+        return self._follow([*sample.history, sample], _NO_DETAILS, sample.source)[-1]
+
+    def _follow(
+        self, samples: Sequence[Sample], unit: Unit, unstated: Source | None = None
+    ) -> list[Case]:
+        """The cases of one compartment's dated samples, in the order given."""
+        times = [sample.sampled_at.timestamp() if sample.sampled_at else 0.0 for sample in samples]
+        if unstated is None:
+            stated = {sample.source for sample in samples if sample.source}
+            unstated = infer_source(
+                (at for at, sample in zip(times, samples, strict=True) if not sample.source), stated
             )
-        ):
-            fault = verdict.fault
-            warnings = [*sample.warnings]
-            if refusal:
-                report = _NO_SIGNAL if refusal is notices.NO_SIGNAL else _OUT_OF_SCOPE
-                warnings.append(refusal)
-            else:
-                if source != sample.source and source == "monitor":
-                    warnings.append(notices.INFERRED_MONITOR)
-                if sample.non_detects:
-                    limits = status.limits[row, OVER_TABLE_1].tolist()
-                    warnings += notices.coarse_non_detects(sample, limits)
-                _add_notes(warnings, sample, verdict, answers)
-            level = report["level"]
-            diagnoses.append(
-                {
-                    "id": sample.id,
-                    "priority": None if level is None else priority(level, fault, *findings),
-                    "fault": fault,
-                    "family": FAMILIES[fault] if fault else None,
-                    "description": DESCRIPTIONS[fault] if fault else "No diagnosis is possible",
-                    "probabilities": verdict.probabilities,
-                    "uncertainty": verdict.uncertainty,
-                    "conflict": verdict.conflict,
-                    "candidates": verdict.candidates,
-                    "branches": verdict.branches,
-                    "status": report,
-                    "methods": answers.methods,
-                    "source": source,
-                    "warnings": warnings,
-                    "model_version": version,
-                }
-            )
+        sources = [sample.source or unstated for sample in samples]
+        follower = Follower(self.profiles, unit)
+        order = sorted(range(len(samples)), key=lambda row: (times[row], sources[row]))
+        cases = {row: follower.take(samples[row], sources[row]) for row in order}
+        return [cases[row] for row in range(len(samples))]
+
+    def _diagnose(self, cases: Sequence[Case], branches: bool) -> list[Diagnosis]:
+        rows = range(len(cases))
+        batch = Batch(self.model, cases, rows, branches)
+        answerer = Answerer(batch, rows, self.model.version)
+        diagnoses = [answerer.diagnosis(row, batch.judgement(row)) for row in rows]
+        for case, diagnosis in zip(cases, diagnoses, strict=True):
+            if case.source == "monitor" and case.sample.source is None:
+                diagnosis["warnings"].append(notices.INFERRED_MONITOR.copy())
         return diagnoses
 
-    def _verdicts(self, ppm: Floats, severity: Severity, branches: bool) -> list[Verdict]:
-        if not math.isnan(ppm.sum()):
-            return self.model.verdicts(ppm, severity.level, branches)
-        complete = ~np.isnan(ppm).any(axis=1)
-        partial = ~complete & severity.over_a_limit & (ppm[:, TRIANGLE_1_GASES].sum(axis=1) > 0)
-        # A partial sample cannot show that all is well, so it is never called normal.
-        level = np.where(complete, severity.level, GasLevel.HIGH)
-        verdicts = [NO_VERDICT] * len(ppm)
-        for chosen, judge in (
-            (complete, self.model.verdicts),
-            (partial, self.model.partial_verdicts),
-        ):
-            if chosen.any():
-                found = judge(ppm[chosen], level[chosen], branches)
-                for row, verdict in zip(np.flatnonzero(chosen).tolist(), found, strict=True):
-                    verdicts[row] = verdict
-        return verdicts
+    def _advance(
+        self,
+        courses: Sequence[Course],
+        detail: Literal["diagnosis", "outline", "nothing"],
+        answer: Callable[[Answerer, int, Judgement], _Answer],
+    ) -> list[Progress[_Answer]]:
+        cases: list[Case] = []
+        runs = [Run(self.profiles, course, cases) for course in courses]
+        answered = [] if detail == "nothing" else [row for run in runs for row in run.answered]
+        candidates = []
+        first_candidate = len(cases)
+        for run in runs:
+            found = condition_cases(run.follower.record, run.follower.profile)
+            candidates.append(range(len(cases), len(cases) + len(found)))
+            cases += found
+        judged = [*answered, *range(first_candidate, len(cases))]
+        batch = Batch(self.model, cases, judged, branches=True)
+        worded = judged if detail == "diagnosis" else judged[len(answered) :]
+        answerer = Answerer(batch, worded, self.model.version)
 
-
-def _refusal(sample: Sample) -> Notice | None:
-    if not sample.has_signal:
-        return notices.NO_SIGNAL
-    return None if sample.in_scope else notices.OUT_OF_SCOPE
-
-
-def _add_notes(warnings: list[Notice], sample: Sample, verdict: Verdict, answers: Answers) -> None:
-    key_gases = sample.ppm[:5]
-    if math.isnan(sum(key_gases)):
-        warnings.append(notices.missing_gases(tuple(map(math.isnan, key_gases))))
-    elif verdict.atypical:
-        warnings.append(notices.ATYPICAL)
-    faulty = verdict.fault not in (None, "normal")
-    if faulty and answers.depends_on_floor:
-        warnings.append(notices.PENTAGON_FLOOR)
-    paper = answers.methods["co2_co"]
-    if paper == "paper_overheating" or (faulty and paper == "paper_involved"):
-        warnings.append(notices.PAPER[paper])
-    if answers.methods["c2h2_h2"] == "tap_changer":
-        warnings.append(notices.TAP_CHANGER)
+        progress = []
+        for run, rows in zip(runs, candidates, strict=True):
+            record, standing = run.follower.record, run.standing
+            run.settle(cases, batch.calm_priorities)
+            condition = None
+            if rows:
+                row = rows[choose_case([cases[row] for row in rows], record, standing)]
+                judgement = batch.judgement(row)._replace(priority=standing.priority)
+                diagnosis = answerer.diagnosis(row, judgement)
+                condition = as_condition(diagnosis, cases[row], record, standing)
+            wanted = () if detail == "nothing" else run.answered
+            answers = [answer(answerer, row, batch.judgement(row)) for row in wanted]
+            state = write_state(record, standing)
+            progress.append(Progress(state, answers, condition, run.checkpoints, run.changes))
+        return progress

@@ -1,17 +1,20 @@
-"""The warnings that a diagnosis can carry, beyond those raised while its sample is read."""
+"""The warnings that a diagnosis can carry, beyond those raised while its sample is read.
 
-from functools import cache
+A diagnosis takes a copy of each constant here, so that it shares nothing with another.
+"""
 
-from faultgas.domain.gases import FAULT_GASES, KEY_GASES
+import math
+from collections.abc import Sequence
+
+from faultgas.diagnosis.case import BadChannel, Loss
+from faultgas.diagnosis.memory import figure
+from faultgas.diagnosis.periods import write_date
+from faultgas.domain.gases import ENGLISH_NAMES, FAULT_GASES, KEY_GASES
 from faultgas.domain.samples import Notice, Sample
 
 NO_SIGNAL = Notice(
     code="no_signal",
     message="Every gas is 0, as when a monitor is down. This is not a healthy reading.",
-)
-OUT_OF_SCOPE = Notice(
-    code="out_of_scope",
-    message="The limits and the training data cover mineral oil in the main tank only.",
 )
 INFERRED_MONITOR = Notice(
     code="source_inferred",
@@ -40,12 +43,20 @@ TAP_CHANGER = Notice(
     message="C2H2/H2 is over 2. Tap-changer gas may be entering the main tank; rule that out, "
     "but treat the acetylene as a discharge until then.",
 )
+BURNING_PAPER = Notice(
+    code="paper_involvement",
+    message="Carbon monoxide is rising with a CO2/CO under 3: paper is probably burning.",
+)
+STRAY_GASSING = Notice(
+    code="stray_gassing",
+    message="Hydrogen, methane and ethane with no ethylene or acetylene may be the oil's own stray "
+    "gassing, which is common in new oil. Partial discharge can look the same.",
+)
 
 
-@cache
-def missing_gases(missing: tuple[bool, ...]) -> Notice:
-    names = ", ".join(gas for gas, absent in zip(KEY_GASES, missing, strict=True) if absent)
-    message = f"Not reported: {names}. The networks need all five gases, and did not run."
+def missing_gases(five: Sequence[float]) -> Notice:
+    names = ", ".join(gas for gas, ppm in zip(KEY_GASES, five, strict=True) if math.isnan(ppm))
+    message = f"Not reported: {names}. The networks need all five gases, and did not run on it."
     return Notice(code="missing_gas", message=message)
 
 
@@ -61,3 +72,34 @@ def coarse_non_detects(sample: Sample, limits: list[float]) -> list[Notice]:
         )
         if ppm == 0 and bound > limit
     ]
+
+
+def gas_loss(losses: Sequence[Loss]) -> Notice:
+    falls = "; ".join(
+        f"{ENGLISH_NAMES[gas]} from {figure(before)} to {figure(value)} ppm"
+        for gas, before, value in losses
+    )
+    message = (
+        f"Gas fell faster than oil loses it ({falls}). The oil was treated, or a sample was "
+        "mislabelled or lost its gas. Record the treatment, or resample."
+    )
+    return Notice(code="gas_loss", message=message)
+
+
+def monitor_channels(channels: Sequence[BadChannel]) -> Notice:
+    return Notice(code="monitor_channel", message=" ".join(map(_channel_fault, channels)))
+
+
+def _channel_fault(channel: BadChannel) -> str:
+    subject = f"The monitor's {ENGLISH_NAMES[channel.gas]} channel"
+    if channel.laboratory_value is not None and channel.state == "at_odds":
+        found = f"a laboratory found {figure(channel.laboratory_value)}"
+        return f"{subject} reads {figure(channel.value)} ppm where {found}."
+    if math.isinf(channel.since):
+        return f"{subject} has failed."
+    since = write_date(channel.since)
+    if channel.state == "frozen":
+        return f"{subject} has read exactly the same since {since}."
+    if channel.state == "failed":
+        return f"{subject} has failed; its last good reading was on {since}."
+    return f"{subject} has sent nothing since {since}."

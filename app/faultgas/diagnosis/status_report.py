@@ -1,12 +1,21 @@
 """The IEEE status of each sample in words: its reasons, the tests left out and what to do."""
 
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
-from faultgas.domain.diagnosis import DgaStatus, Level, SkippedTest, Test
+from faultgas.domain.arrays import Ints
+from faultgas.domain.diagnosis import DgaStatus, Level, Reason, SkippedTest
 from faultgas.domain.gases import FAULT_GASES
-from faultgas.standards.ieee import OVER_TABLE_1, OVER_TABLE_2, TESTS, Status
+from faultgas.standards.ieee import (
+    OVER_CHANGE,
+    OVER_RATE,
+    OVER_TABLE_1,
+    OVER_TABLE_2,
+    TESTS,
+    Status,
+)
 
 _COLUMNS = [
     f"O2/N2 {ratio}, age {age}"
@@ -20,10 +29,11 @@ _ACTIONS = {
 }
 _CONFIRM = "Confirm the rise by resampling within a month."
 _CARBON_OXIDES = "Only carbon oxides are high: check the paper's condition and watch the trend."
-_WHY_SKIPPED = {
-    "change": "needs an earlier sample",
-    "rate": "needs three or more samples that span 4 to 24 months",
-}
+_NEEDS_EARLIER = "needs an earlier sample"
+_NEEDS_THREE = "needs three or more samples that span 4 to 24 months"
+
+_GIVES = np.array([level for _, _, level in TESTS])
+_NONE_RAN = [False] * len(FAULT_GASES)
 
 
 def no_status(action: str) -> DgaStatus:
@@ -37,65 +47,87 @@ def no_status(action: str) -> DgaStatus:
     }
 
 
-def report_status(status: Status) -> list[DgaStatus]:
-    """Statuses with the same pattern of tests share lists, which must not be changed."""
-    count, tests, gases = status.over.shape
-    width = tests * gases
-    # 0: within the limit, 1: over it, 2: not tested.
-    patterns = (status.over + 2 * np.isnan(status.values).view(np.uint8)).tobytes()
-    values = status.values.reshape(count, width).tolist()
-    limits = status.limits.reshape(count, width).tolist()
-    reports = []
-    for row, column in enumerate(status.column.tolist()):
-        template, failed = _template(patterns[row * width : (row + 1) * width], column)
-        report = template.copy()
-        if failed:
-            value, limit = values[row], limits[row]
-            report["reasons"] = [
-                {"gas": gas, "test": test, "value": value[at], "limit": limit[at], "table": table}
-                for at, gas, test, table in failed
-            ]
-        reports.append(report)
-    return reports
+def status_levels(status: Status) -> Ints:
+    """1, 2 or 3: the highest status that a failed test gives."""
+    failed = np.logical_or.reduce(status.over, axis=2)
+    levels: Ints = np.maximum.reduce(failed * _GIVES[: failed.shape[1]], axis=1, initial=1)
+    return levels
 
 
-_Failed = tuple[int, str, Test, int]
-
-
-@lru_cache(maxsize=16384)
-def _template(pattern: bytes, column: int) -> tuple[DgaStatus, list[_Failed]]:
-    gases = len(FAULT_GASES)
-    outcome = pattern.ljust(len(TESTS) * gases, b"\2")
-    failed: list[_Failed] = []
-    level: Level = 1
-    for number, gas in enumerate(FAULT_GASES):
-        for index, (test, table, gives) in enumerate(TESTS):
-            # Of the two level tables, name only the higher one that is exceeded.
-            outranked = index == OVER_TABLE_1 and outcome[OVER_TABLE_2 * gases + number] == 1
-            if outcome[index * gases + number] == 1 and not outranked:
-                failed.append((index * gases + number, gas, test, table))
-                level = max(level, gives)
-
-    missing = [gas for number, gas in enumerate(FAULT_GASES) if outcome[number] == 2]
-    skipped = [SkippedTest(test="level", gases=missing, reason="not reported")] if missing else []
-    for index, (test, _, _) in enumerate(TESTS):
-        results = zip(FAULT_GASES, outcome[index * gases :], strict=False)
-        if untested := [gas for gas, result in results if result == 2 and gas not in missing]:
-            skipped.append(SkippedTest(test=test, gases=untested, reason=_WHY_SKIPPED[test]))
-
-    confirm = bool(failed) and all(test != "level" for _, _, test, _ in failed)
-    action = _ACTIONS[level]
-    if confirm:
-        action = _CONFIRM
-    elif failed and all(gas in ("co", "co2") for _, gas, _, _ in failed):
-        action = _CARBON_OXIDES
-    report = no_status(action)
-    report.update(
+def report_status(status: Status, levels: list[Level]) -> list[DgaStatus]:
+    ran = (status.values == status.values).tolist()
+    return [
         {
             "level": level,
-            "not_tested": skipped,
-            "confirm_by_resampling": confirm,
+            "reasons": reasons,
+            "not_tested": _not_tested(tests),
+            "confirm_by_resampling": (action := _action(level, reasons)) is _CONFIRM,
             "column": _COLUMNS[column],
+            "action": action,
         }
+        for level, reasons, tests, column in zip(
+            levels, _reasons(status), ran, status.column.tolist(), strict=True
+        )
+    ]
+
+
+def _reasons(status: Status) -> list[list[Reason]]:
+    """Each sample's failed tests, gas by gas."""
+    named = status.over.copy()
+    # Of the two level tables, name only the higher one that is exceeded.
+    named[:, OVER_TABLE_1] &= ~named[:, OVER_TABLE_2]
+    rows, gases, tests = named.swapaxes(1, 2).nonzero()
+    reasons: list[list[Reason]] = [[] for _ in range(len(named))]
+    if not len(rows):
+        return reasons
+    for row, gas, test, value, limit in zip(
+        rows.tolist(),
+        gases.tolist(),
+        tests.tolist(),
+        status.values[rows, tests, gases].tolist(),
+        status.limits[rows, tests, gases].tolist(),
+        strict=True,
+    ):
+        name, table, _ = TESTS[test]
+        reasons[row].append(
+            {"gas": FAULT_GASES[gas], "test": name, "value": value, "limit": limit, "table": table}
+        )
+    return reasons
+
+
+def _action(level: Level, reasons: list[Reason]) -> str:
+    # Reasons come in the order of the gases, so the carbon oxides are last.
+    for reason in reasons:
+        if reason["test"] == "level":
+            return _CARBON_OXIDES if reasons[0]["gas"] in ("co", "co2") else _ACTIONS[level]
+    return _CONFIRM if reasons else _ACTIONS[level]
+
+
+def _not_tested(ran: list[list[bool]]) -> list[SkippedTest]:
+    """`ran` says, for each test and gas, whether there was a value to test."""
+    trends = len(ran) > OVER_CHANGE
+    missing, no_change, no_rate = _untested_gases(
+        tuple(ran[OVER_TABLE_1]),
+        tuple(ran[OVER_CHANGE] if trends else _NONE_RAN),
+        tuple(ran[OVER_RATE] if trends else _NONE_RAN),
     )
-    return report, failed
+    skipped: list[SkippedTest] = []
+    if missing:
+        skipped.append({"test": "level", "gases": [*missing], "reason": "not reported"})
+    if no_change:
+        skipped.append({"test": "change", "gases": [*no_change], "reason": _NEEDS_EARLIER})
+    if no_rate:
+        skipped.append({"test": "rate", "gases": [*no_rate], "reason": _NEEDS_THREE})
+    return skipped
+
+
+@lru_cache(maxsize=1024)
+def _untested_gases(
+    reported: tuple[bool, ...], change: tuple[bool, ...], rate: tuple[bool, ...]
+) -> tuple[tuple[str, ...], ...]:
+    present = list(compress(FAULT_GASES, reported))
+    return (
+        tuple(gas for gas in FAULT_GASES if gas not in present),
+        tuple(gas for gas in present if not change[FAULT_GASES.index(gas)]),
+        tuple(gas for gas in present if not rate[FAULT_GASES.index(gas)]),
+    )

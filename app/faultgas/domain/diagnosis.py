@@ -5,13 +5,36 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+from faultgas.domain.compartments import Compartment
 from faultgas.domain.errors import FieldError, InvalidInputError
 from faultgas.domain.faults import Family, Fault, Priority
-from faultgas.domain.samples import Notice, Source
+from faultgas.domain.methods import Methods
+from faultgas.domain.paper import Paper
+from faultgas.domain.samples import Notice
+from faultgas.domain.values import Source
 
 #: The tests of IEEE C57.104-2019, and the status that they give.
 Test = Literal["level", "change", "rate"]
 Level = Literal[1, 2, 3]
+
+#: From best to worst. Only a condition can be stale.
+Quality = Literal["good", "partial", "suspect", "stale"]
+#: What a fault is named from: this sample, the new gas, or the sample that opened a finding.
+Basis = Literal["totals", "increase", "earlier_sample"]
+#: The rule that opened a finding, or the one that keeps it at `watch`.
+FindingKind = Literal[
+    "new_gas",
+    "stray_gassing",
+    "paper",
+    "fast_growth",
+    "slow_growth",
+    "level",
+    "check",
+    "treated",
+    "accepted",
+    "cleared",
+]
+ChannelState = Literal["good", "failed", "frozen", "missing", "at_odds"]
 
 
 class Branch(TypedDict):
@@ -48,22 +71,20 @@ class DgaStatus(TypedDict):
     action: str
 
 
-class Methods(TypedDict):
-    """Each standard's own answer: null if it does not apply, "none" if it gives no diagnosis."""
+class Totals(TypedDict):
+    """The verdict on all the gas in the oil, old and new."""
 
-    duval_triangle_1: str | None
-    duval_triangle_4: str | None
-    duval_triangle_5: str | None
-    duval_pentagon_1: str | None
-    duval_pentagon_2: str | None
-    iec_ratios: str | None
-    rogers: str | None
-    doernenburg: str | None
-    key_gas: str | None
-    dlt_722_code: str | None
-    dlt_722: str | None
-    co2_co: str | None
-    c2h2_h2: str | None
+    fault: Fault | None
+    family: Family | None
+    probabilities: dict[Fault, float]
+
+
+class Increase(TypedDict):
+    """The new gas that a fault is named from, in ppm."""
+
+    since: str
+    gases: dict[str, float]
+    totals: Totals
 
 
 class Diagnosis(TypedDict):
@@ -71,9 +92,19 @@ class Diagnosis(TypedDict):
 
     id: str | int | None
     priority: Priority | None
+    reason: str
+    advice: str
+    #: Orders the samples of one priority; higher is worse.
+    severity: float
+    quality: Quality
+    #: The date by which the next laboratory sample is due.
+    resample_by: str | None
     fault: Fault | None
     family: Family | None
     description: str
+    rests_on: Basis
+    increase: Increase | None
+    family_probabilities: dict[Family, float]
     probabilities: dict[Fault, float]
     uncertainty: float
     conflict: float
@@ -81,9 +112,91 @@ class Diagnosis(TypedDict):
     branches: dict[str, Branch]
     status: DgaStatus
     methods: Methods
+    paper: Paper | None
     source: Source | None
     warnings: list[Notice]
     model_version: str
+
+
+class Outline(TypedDict):
+    """The part of a diagnosis that is stored with its sample."""
+
+    priority: Priority | None
+    fault: Fault | None
+    status: int | None
+    uncertainty: float
+    model_version: str
+
+
+class Finding(TypedDict):
+    """One gas of one compartment needs attention: since when, and why."""
+
+    #: A gas, or another quantity such as `furfural`.
+    gas: str
+    source: Source
+    priority: Priority
+    kind: FindingKind
+    since: str
+    #: As last measured, and the level that it rose from.
+    value: float
+    baseline: float | None
+    reason: str
+
+
+class Channel(TypedDict):
+    """One gas of a monitor."""
+
+    state: ChannelState
+    #: Its smoothed level; null while it cannot be used.
+    value: float | None
+    #: The rise, in ppm, that measurement error could explain.
+    error: float
+    #: In ppm a day, over `1d`, `7d` and `30d`; null without readings of that age.
+    rates: dict[str, float | None]
+
+
+class CompartmentOutline(TypedDict):
+    """The part of a compartment's condition that its asset's condition lists."""
+
+    compartment: Compartment
+    position: str | None
+    priority: Priority | None
+    fault: Fault | None
+    family: Family | None
+    reason: str
+    severity: float
+    quality: Quality
+    since: str
+    as_of: str
+    resample_by: str | None
+    monitor_seen_at: str | None
+    stale: bool
+    overdue: bool
+
+
+class Condition(Diagnosis):
+    """The diagnosis that stands for a compartment, or for an asset: its worst compartment."""
+
+    compartment: Compartment
+    position: str | None
+    #: The values that it rests on, smoothed if they are a monitor's, and their time.
+    gases: dict[str, float | str]
+    as_of: str
+    #: The newest sample that had a signal.
+    last_sampled_at: str | None
+    #: When it reached this priority.
+    since: str
+    #: Worst first.
+    findings: list[Finding]
+    #: The monitor's last usable reading; null without a monitor.
+    monitor_seen_at: str | None
+    #: There is a monitor, and it has sent nothing usable lately.
+    stale: bool
+    #: `resample_by` has passed.
+    overdue: bool
+    channels: dict[str, Channel]
+    #: Worst first.
+    compartments: list[CompartmentOutline]
 
 
 class Problem(TypedDict):

@@ -1,0 +1,220 @@
+"""From a judged batch to its diagnoses. No two of them share anything that can be changed."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from faultgas.diagnosis import notices, wording
+from faultgas.diagnosis.batch import Batch, Judgement
+from faultgas.diagnosis.case import Case, Loss
+from faultgas.diagnosis.causes import is_modest
+from faultgas.diagnosis.findings import ALARMS
+from faultgas.diagnosis.paper import paper_of
+from faultgas.diagnosis.periods import DAY, write_date, write_instant
+from faultgas.diagnosis.state import OpenFinding
+from faultgas.diagnosis.status_report import no_status, report_status
+from faultgas.diagnosis.unmodelled import scope_notices
+from faultgas.domain.diagnosis import DgaStatus, Diagnosis, Increase, Outline, Quality
+from faultgas.domain.faults import DESCRIPTIONS, FAMILIES, Priority
+from faultgas.domain.gases import FAULT_GASES, KEY_GASES
+from faultgas.domain.samples import Notice
+from faultgas.standards.ieee import OVER_TABLE_1, Status
+from faultgas.standards.limits import MethodSet
+from faultgas.standards.methods import Answers, apply_methods
+
+#: A unit under surveillance is sampled at least this often, in days.
+SURVEILLANCE_DAYS = 90
+
+_FIVE = len(KEY_GASES)
+_INDEX = {gas: index for index, gas in enumerate(FAULT_GASES)}
+_NO_SIGNAL = "Check the monitor, or take a laboratory sample."
+_OTHER_EQUIPMENT = "IEEE C57.104 covers only mineral oil in a main tank."
+
+
+class Answerer:
+    """Diagnoses for `rows`, which must be among the batch's answered cases."""
+
+    def __init__(self, batch: Batch, rows: Sequence[int], model_version: str) -> None:
+        self._batch, self._version = batch, model_version
+        status, levels = batch.status, batch.levels
+        if len(rows) < len(batch.cases):
+            status = Status(
+                status.column[rows], status.values[rows], status.limits[rows], status.over[rows]
+            )
+            levels = [levels[row] for row in rows]
+        self._statuses = dict(zip(rows, report_status(status, levels), strict=True))
+        self._methods = _methods(batch, rows)
+
+    def diagnosis(self, row: int, judgement: Judgement) -> Diagnosis:
+        case, answers = self._batch.cases[row], self._methods[row]
+        sample, profile = case.sample, case.profile
+        priority, level, verdict, _, naming = judgement
+        fault = verdict.fault
+        lead = case.findings[0] if case.findings and case.findings[0].priority == priority else None
+        complete = not math.isnan(sum(sample.ppm[:_FIVE]))
+
+        warnings = [warning.copy() for warning in sample.warnings]
+        status: DgaStatus
+        if level is not None:
+            status = self._statuses[row]
+            if sample.non_detects:
+                limits = self._batch.status.limits[row, OVER_TABLE_1].tolist()
+                warnings += notices.coarse_non_detects(sample, limits)
+            _add_gas_notices(warnings, case, judgement, answers, complete)
+        elif sample.has_signal:
+            status = no_status(_OTHER_EQUIPMENT)
+            warnings += scope_notices(profile)
+        else:
+            status = no_status(_NO_SIGNAL)
+            if 0 in sample.ppm:
+                warnings.append(notices.NO_SIGNAL.copy())
+        if case.findings or case.losses or case.bad_channels:
+            _add_history_notices(warnings, case, answers)
+
+        return {
+            "id": sample.id,
+            "priority": priority,
+            "reason": wording.finding_reason(lead, profile)
+            if lead
+            else wording.calm_reason(case, priority, status, fault),
+            "advice": wording.advice(case, priority, lead, fault),
+            "severity": _severity(case, priority),
+            "quality": _quality(case, complete),
+            "resample_by": None if case.due_from is None else _resample_by(case, priority, lead),
+            "fault": fault,
+            "family": FAMILIES[fault] if fault else None,
+            "description": DESCRIPTIONS[fault] if fault else "No diagnosis is possible",
+            "rests_on": naming.rests_on if naming else "totals",
+            "increase": _increase(judgement) if naming else None,
+            "family_probabilities": verdict.family_probabilities,
+            "probabilities": verdict.probabilities,
+            "uncertainty": verdict.uncertainty,
+            "conflict": verdict.conflict,
+            "candidates": verdict.candidates,
+            "branches": verdict.branches,
+            "status": status,
+            "methods": answers.methods,
+            "paper": paper_of(case.paper) if case.paper else None,
+            "source": case.source,
+            "warnings": warnings,
+            "model_version": self._version,
+        }
+
+
+def outline(judgement: Judgement, model_version: str) -> Outline:
+    return {
+        "priority": judgement.priority,
+        "fault": judgement.verdict.fault,
+        "status": judgement.level,
+        "uncertainty": judgement.verdict.uncertainty,
+        "model_version": model_version,
+    }
+
+
+def _methods(batch: Batch, rows: Sequence[int]) -> dict[int, Answers]:
+    if len(rows) == len(batch.cases) and all(batch.modelled):
+        return dict(enumerate(apply_methods(batch.ppm)))
+    groups: dict[MethodSet, list[int]] = defaultdict(list)
+    for row in rows:
+        case = batch.cases[row]
+        groups[case.profile.methods if case.sample.has_signal else "none"].append(row)
+    methods: dict[int, Answers] = {}
+    for method_set, group in groups.items():
+        ppm = np.array([batch.cases[row].sample.ppm for row in group])
+        methods.update(zip(group, apply_methods(ppm, method_set), strict=True))
+    return methods
+
+
+def _add_gas_notices(
+    warnings: list[Notice], case: Case, judgement: Judgement, answers: Answers, complete: bool
+) -> None:
+    if not complete:
+        warnings.append(notices.missing_gases(case.sample.ppm[:_FIVE]))
+    elif judgement.totals.atypical:
+        warnings.append(notices.ATYPICAL.copy())
+    faulty = judgement.verdict.fault not in (None, "normal")
+    if faulty and answers.depends_on_floor:
+        warnings.append(notices.PENTAGON_FLOOR.copy())
+    paper = answers.methods["co2_co"]
+    if case.findings and any(f.kind == "paper" and f.priority in ALARMS for f in case.findings):
+        warnings.append(notices.BURNING_PAPER.copy())
+    elif paper == "paper_overheating" or (faulty and paper == "paper_involved"):
+        warnings.append(notices.PAPER[paper].copy())
+    if answers.methods["c2h2_h2"] == "tap_changer" and not case.profile.shared_oil:
+        warnings.append(notices.TAP_CHANGER.copy())
+
+
+def _add_history_notices(warnings: list[Notice], case: Case, answers: Answers) -> None:
+    if case.findings and (lead := case.findings[0]).priority == "investigate":
+        in_zone = lead.kind == "level" and answers.methods["duval_pentagon_1"] == "S"
+        if lead.kind == "stray_gassing" or (in_zone and is_modest(lead.totals, case.profile)):
+            warnings.append(notices.STRAY_GASSING.copy())
+    losses = {loss.gas: loss for loss in case.losses}
+    for finding in case.findings:
+        if finding.vanished:
+            losses[finding.gas] = Loss(finding.gas, finding.level, finding.value)
+    if losses:
+        warnings.append(notices.gas_loss(list(losses.values())))
+    if case.bad_channels:
+        warnings.append(notices.monitor_channels(case.bad_channels))
+
+
+def _quality(case: Case, complete: bool) -> Quality:
+    sample = case.sample
+    if sample.failed or case.bad_channels or (not sample.has_signal and 0 in sample.ppm):
+        return "suspect"
+    return "good" if complete else "partial"
+
+
+def _severity(case: Case, priority: Priority | None) -> float:
+    """The gas that is in alarm, or else all of it, in multiples of each gas's urgent rise."""
+    urgent_rise, watch = case.profile.urgent_rise, case.profile.watch
+    total = 0.0
+    if priority in ALARMS:
+        amounts: dict[str, float] = {}
+        for finding in case.findings:
+            if finding.priority in ALARMS:
+                amounts[finding.gas] = max(amounts.get(finding.gas, 0), _amount(finding, urgent_rise))
+        total = sum(amounts.values())
+    else:
+        for ppm, rise, limit in zip(case.sample.ppm[:_FIVE], urgent_rise, watch, strict=False):
+            if ppm > 0:
+                total += ppm / (rise if rise < math.inf else limit)
+    return round(total, 3)
+
+
+def _amount(finding: OpenFinding, urgent_rise: Sequence[float]) -> float:
+    unit = urgent_rise[_INDEX[finding.gas]] if finding.gas in _INDEX else math.inf
+    if math.isinf(unit):
+        return 1.0
+    baseline = 0.0 if math.isnan(finding.baseline) else finding.baseline
+    return (max(finding.level, finding.value) - baseline) / unit
+
+
+def _resample_by(case: Case, priority: Priority | None, lead: OpenFinding | None) -> str | None:
+    if priority is None or case.due_from is None:
+        return None
+    intervals = case.profile.intervals
+    days: int = getattr(intervals, priority)
+    if lead and lead.gas == "c2h2" and priority == "urgent" and case.due_from <= lead.grew_at:
+        days = intervals.new_arc
+    elif any(finding.kind in ("treated", "cleared") for finding in case.findings):
+        days = min(days, SURVEILLANCE_DAYS)
+    return write_date(case.due_from + days * DAY)
+
+
+def _increase(judgement: Judgement) -> Increase | None:
+    naming, totals = judgement.naming, judgement.totals
+    if naming is None or naming.rests_on != "increase":
+        return None
+    return {
+        "since": write_instant(naming.finding.baseline_at),
+        "gases": {gas: round(ppm, 2) for gas, ppm in zip(KEY_GASES, naming.gases, strict=True)},
+        "totals": {
+            "fault": totals.fault,
+            "family": FAMILIES[totals.fault] if totals.fault else None,
+            "probabilities": totals.probabilities,
+        },
+    }

@@ -1,0 +1,183 @@
+"""Many cases judged together: the IEEE status and the networks each run once for all of them."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from faultgas.diagnosis import unmodelled
+from faultgas.diagnosis.case import Case
+from faultgas.diagnosis.changes import NO_PAST, find_trends
+from faultgas.diagnosis.checks import resting
+from faultgas.diagnosis.findings import ALARMS, RANK
+from faultgas.diagnosis.levels import assess_levels
+from faultgas.diagnosis.state import Gases, OpenFinding
+from faultgas.diagnosis.status_report import status_levels
+from faultgas.domain.diagnosis import Basis, Level
+from faultgas.domain.faults import GasLevel, Priority
+from faultgas.domain.gases import C2H2, GASES, KEY_GASES
+from faultgas.model.verdict_table import Verdict, VerdictTable
+from faultgas.model.verdicts import Model
+from faultgas.standards.ieee import OVER_TABLE_1, dga_status
+from faultgas.standards.profiles import Profile
+
+#: Less new gas than this, in all, is too little to name a fault from.
+ENOUGH_NEW_GAS = 15
+
+_FIVE = len(KEY_GASES)
+_BLANK = [math.nan] * len(GASES)
+_LOW, _BETWEEN, _HIGH = int(GasLevel.LOW), int(GasLevel.BETWEEN), int(GasLevel.HIGH)
+
+
+class Naming(NamedTuple):
+    """The gases that name a case's fault, while a finding is in alarm."""
+
+    rests_on: Basis
+    gases: Gases
+    finding: OpenFinding
+
+
+class Judgement(NamedTuple):
+    """One case's priority and fault. The rest of its diagnosis is wording."""
+
+    priority: Priority | None
+    #: IEEE's; None where it does not apply.
+    level: Level | None
+    verdict: Verdict
+    totals: Verdict
+    naming: Naming | None
+
+
+class Batch:
+    """`answered` lists the cases that need a fault; the others need only `calm_priorities`."""
+
+    def __init__(
+        self, model: Model, cases: Sequence[Case], answered: Sequence[int], branches: bool
+    ) -> None:
+        self.cases, self.answered, self.branches = cases, answered, branches
+        self.modelled = [case.profile.networks and case.sample.has_signal for case in cases]
+        self.ppm = np.array(
+            [c.sample.ppm if yes else _BLANK for c, yes in zip(cases, self.modelled, strict=True)]
+        ).reshape(len(cases), len(GASES))
+        self._ages = np.array([case.age_years for case in cases], dtype=np.float64)
+        trends = None
+        if any(case.past and case.past.points for case in cases):
+            trends = find_trends(self.ppm, [case.past or NO_PAST for case in cases])
+        self.status = dga_status(self.ppm, self._ages, trends)
+        self.levels = cast(list[Level], status_levels(self.status).tolist())
+        self._gas_levels, self._over_a_limit = assess_levels(self.status, trends)
+        for row, case in enumerate(cases):
+            if case.sample.non_detects and self._gas_levels[row] == GasLevel.HEALTHY:
+                limit = self.status.limits[row, OVER_TABLE_1, C2H2]
+                if case.sample.upper_bounds()[C2H2] > limit:
+                    self._gas_levels[row] = _LOW
+        self._run_networks(model)
+        #: What each case calls for if it has no finding.
+        self.calm_priorities = [self._calm_priority(row) for row in range(len(cases))]
+        if trends is not None:
+            self._look_past_resamples()
+
+    def _run_networks(self, model: Model) -> None:
+        cases, gas_levels = self.cases, self._gas_levels.tolist()
+        rows = self.answered
+        ppm, levels, over_a_limit = self.ppm[:, :_FIVE], self._gas_levels, self._over_a_limit
+        if len(rows) < len(cases):
+            # At status 1 a fault still calls for `watch`, and only the networks can name one.
+            undecided = [r for r, g in enumerate(gas_levels) if g == _BETWEEN and self.levels[r] == 1]
+            rows = sorted({*rows, *undecided})
+            ppm, levels, over_a_limit = ppm[rows], levels[rows], over_a_limit[rows]
+        self._namings = {
+            row: naming
+            for row in self.answered
+            if cases[row].findings and (naming := _naming(cases[row]))
+        }
+        # A finding rules out `normal`. The totals' own verdict serves if it does so too.
+        named = [
+            row
+            for row, naming in self._namings.items()
+            if self.modelled[row] and (naming.rests_on != "totals" or gas_levels[row] != _HIGH)
+        ]
+        if named:
+            ppm = np.concatenate([ppm, [self._namings[row].gases for row in named]])
+            levels = np.concatenate([levels, [_HIGH] * len(named)])
+            over_a_limit = np.concatenate([over_a_limit, [True] * len(named)])
+        verdicts = model.judge(ppm, levels, over_a_limit).rows(self.branches) if len(ppm) else []
+        self._totals = dict(zip(rows, verdicts, strict=False))
+        self._named = dict(zip(named, verdicts[len(rows) :], strict=True))
+
+    def _calm_priority(self, row: int) -> Priority | None:
+        case = self.cases[row]
+        if not self.modelled[row]:
+            return resting(case.profile, case.sample)[0] if case.sample.has_signal else None
+        totals = self._totals.get(row)
+        if self.levels[row] > 1 or (totals and totals.fault not in (None, "normal")):
+            return "watch"
+        if has_own_watch_limits(case.profile):
+            return resting(case.profile, case.sample)[0]
+        return "none"
+
+    def _look_past_resamples(self) -> None:
+        """A rise that fails IEEE's change or rate test calls for `watch`, in however many steps."""
+        pairs = [
+            (row, past)
+            for row, case in enumerate(self.cases)
+            if case.other_pasts and self.modelled[row] and self.calm_priorities[row] == "none"
+            for past in case.other_pasts
+        ]
+        if pairs:
+            rows = [row for row, _ in pairs]
+            ppm = self.ppm[rows]
+            trends = find_trends(ppm, [past for _, past in pairs])
+            levels = status_levels(dga_status(ppm, self._ages[rows], trends))
+            for row in np.array(rows)[levels > 1].tolist():
+                self.calm_priorities[row] = "watch"
+
+    def judgement(self, row: int) -> Judgement:
+        case, priority = self.cases[row], self.calm_priorities[row]
+        sample, naming = case.sample, self._namings.get(row)
+        # A reading of zeros says nothing, whatever is open. Furfural alone does say something.
+        if case.findings and (sample.has_signal or sample.furfural is not None):
+            found = case.findings[0].priority
+            priority = found if RANK[found] > RANK[priority] else priority
+        if self.modelled[row]:
+            totals = self._totals[row]
+            return Judgement(priority, self.levels[row], self._named.get(row, totals), totals, naming)
+        if not sample.has_signal:
+            blank = VerdictTable.blank(1).rows()[0]
+            return Judgement(priority, None, blank, blank, None)
+        five = sample.ppm[:_FIVE]
+        faulty = any(f.gas != "furfural" and not _is_over(f) for f in case.findings)
+        verdict = totals = unmodelled.verdict(case.profile, five, faulty, self.branches)
+        if naming and naming.rests_on != "totals" and not case.profile.c2h4_c2h2:
+            verdict = unmodelled.verdict(case.profile, naming.gases, True, self.branches)
+        else:
+            naming = None
+        return Judgement(priority, None, verdict, totals, naming)
+
+
+def _naming(case: Case) -> Naming | None:
+    """The worst finding names the fault: from its new gas if there is enough, or else in total."""
+    for finding in case.findings:
+        if finding.gas in KEY_GASES and finding.priority in ALARMS:
+            break
+    else:
+        return None
+    if sum(finding.increase) >= ENOUGH_NEW_GAS:
+        return Naming("increase", finding.increase, finding)
+    five = tuple(case.sample.ppm[:_FIVE])
+    still_there = five[KEY_GASES.index(finding.gas)] >= finding.level / 2
+    complete = not math.isnan(sum(five))
+    if five == finding.totals or (still_there and (complete or math.isnan(sum(finding.totals)))):
+        return Naming("totals", five, finding)
+    return Naming("earlier_sample", finding.totals, finding)
+
+
+def _is_over(finding: OpenFinding) -> bool:
+    return finding.kind in ("treated", "cleared") or finding.gone_at is not None
+
+
+@lru_cache(maxsize=256)
+def has_own_watch_limits(profile: Profile) -> bool:
+    return any(map(math.isfinite, profile.watch))

@@ -1,0 +1,177 @@
+"""A monitor, channel by channel: the level that its readings show, and whether to trust them."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+from faultgas.diagnosis.causes import error
+from faultgas.diagnosis.findings import ALARMS
+from faultgas.diagnosis.periods import DAY, MONTH
+from faultgas.diagnosis.state import ChannelRecord, Series
+from faultgas.domain.diagnosis import Channel
+from faultgas.domain.gases import FAULT_GASES, KEY_GASES
+from faultgas.standards.profiles import Profile
+
+#: The readings that a channel's steady level and scatter come from.
+WINDOW = 24
+#: Fewer readings say nothing of scatter.
+FEWEST = 9
+#: Scatter is this many times the step between readings that three in four stay within.
+SCATTER = 4
+#: After a longer silence, the earlier readings confirm nothing.
+LONGEST_SILENCE = MONTH
+
+#: A channel is frozen when this many readings, over this long, are the same.
+FROZEN_READINGS, FROZEN_FOR = 12, 3 * DAY
+#: A coarse or low channel may rest on one value. One whose readings differed this often does not.
+LIVELY = 0.8
+#: A laboratory sample and a reading are of the same days when they are no further apart.
+SAME_DAYS = 3 * DAY
+
+RATE_DAYS = {"1d": 1, "7d": 7, "30d": 30}
+
+
+def read_channels(
+    series: Series, values: Sequence[float], failed: Sequence[str], at: float, profile: Profile
+) -> list[float]:
+    """Take a reading. Gives each gas's level; NaN where its channel is silent or cannot be used."""
+    levels = []
+    repeats = False
+    for gas, (channel, value) in enumerate(zip(series.channels, values, strict=True)):
+        if value != value:
+            if failed or channel.readings:
+                _note_silence(channel, FAULT_GASES[gas] in failed, at)
+            levels.append(value)
+            continue
+        if series.tracks[gas].finding and _dropped_out(series, gas, values, profile):
+            _note_silence(channel, True, at)
+            levels.append(math.nan)
+            continue
+        levels.append(_level(channel, value, at))
+        repeats = repeats or (value > 0 and at - channel.changed_at >= FROZEN_FOR)
+    if repeats:
+        for gas in _frozen(series, at):
+            series.channels[gas].state = "frozen"
+            levels[gas] = math.nan
+    return levels
+
+
+def _level(channel: ChannelRecord, value: float, at: float) -> float:
+    """The steady level, unless two of the last three readings have stepped clear of the scatter."""
+    readings = channel.readings
+    if at - channel.read_at > LONGEST_SILENCE:
+        readings.clear()
+    if len(readings) < WINDOW or at // DAY != channel.read_at // DAY:
+        _settle(channel)
+    if not readings or value != readings[-1]:
+        channel.changed_at = at
+    elif channel.changed_at == channel.read_at:
+        changes = sum(a != b for a, b in pairwise(readings))
+        channel.used_to_vary = len(readings) >= FEWEST and changes >= LIVELY * (len(readings) - 1)
+    readings.append(value)
+    if len(readings) > WINDOW:
+        del readings[0]
+    channel.interval, channel.read_at = at - channel.read_at, at
+    channel.just_failed = False
+    channel.state = "good" if channel.laboratory_value is None else "at_odds"
+
+    latest = sorted(readings[-3:])[1] if len(readings) > 2 else min(readings)
+    return channel.steady if abs(latest - channel.steady) < channel.scatter else latest
+
+
+def _settle(channel: ChannelRecord) -> None:
+    readings = channel.readings
+    channel.steady = median(readings) if readings else math.nan
+    channel.scatter = 0.0
+    if len(readings) >= FEWEST:
+        steps = sorted([abs(b - a) for a, b in pairwise(readings)])
+        channel.scatter = SCATTER * steps[3 * len(steps) // 4 - 1]
+
+
+def _note_silence(channel: ChannelRecord, failed: bool, at: float) -> None:
+    """As with gas, one bad reading changes nothing. Some channels are read less often than others."""
+    if failed and channel.just_failed:
+        channel.state = "failed"
+    elif at - channel.read_at >= 1.9 * channel.interval and channel.state != "failed":
+        channel.state = "missing"
+    channel.just_failed = failed
+
+
+def _dropped_out(series: Series, gas: int, values: Sequence[float], profile: Profile) -> bool:
+    """A gas in alarm reads 0 while all those that came with it stay. Oil cannot do that."""
+    finding = series.tracks[gas].finding
+    if values[gas] > 0 or finding is None or finding.priority not in ALARMS:
+        return False
+    new = finding.increase or finding.totals
+    others = [
+        other
+        for other in range(len(KEY_GASES))
+        if other != gas and new[other] > profile.error_ppm[other]
+    ]
+    return bool(others) and all(values[o] > finding.totals[o] - new[o] / 2 for o in others)
+
+
+def _frozen(series: Series, at: float) -> list[int]:
+    """Channels that repeat one value: each that used to vary, or all together."""
+    live = {
+        gas: channel
+        for gas, channel in enumerate(series.channels)
+        if channel.read_at == at and channel.readings[-1] > 0
+    }
+    still = [
+        gas
+        for gas, channel in live.items()
+        if at - channel.changed_at >= FROZEN_FOR
+        and channel.readings[-FROZEN_READINGS:].count(channel.readings[-1]) == FROZEN_READINGS
+    ]
+    if len(still) == len(live) >= 3:
+        return still
+    return [gas for gas in still if live[gas].used_to_vary]
+
+
+def compare_with_laboratory(monitor: Series, lab: Series, at: float, profile: Profile) -> None:
+    """A channel is at odds from a laboratory sample that it contradicts, until it agrees with one."""
+    for gas in range(len(KEY_GASES)):
+        channel, level = monitor.channels[gas], monitor.tracks[gas].value
+        sample = lab.tracks[gas]
+        same_days = abs(monitor.tracks[gas].measured_at - sample.measured_at) <= SAME_DAYS
+        if not same_days and channel.laboratory_value is None:
+            continue
+        low, high = sorted((level, sample.value))
+        apart = high - low > max(low, 2 * profile.error_ppm[gas], channel.scatter)
+        if not apart:
+            channel.laboratory_value = None
+        elif sample.measured_at == at:
+            channel.laboratory_value = sample.value if same_days else channel.laboratory_value
+        if channel.state in ("good", "at_odds"):
+            channel.state = "good" if channel.laboratory_value is None else "at_odds"
+
+
+def report_channels(series: Series, profile: Profile) -> dict[str, Channel]:
+    earlier = {}
+    if series.latest:
+        points = sorted(series.days + series.weeks)
+        for name, days in RATE_DAYS.items():
+            target = series.latest.at - days * DAY
+            # The newest point that is old enough, unless a silence makes it far older.
+            earlier[name] = next(
+                (p for p in reversed(points) if target - days * DAY < p[0] <= target), None
+            )
+    report: dict[str, Channel] = {}
+    for gas, (channel, track) in enumerate(zip(series.channels, series.tracks, strict=True)):
+        if channel.state == "good" and not channel.readings:
+            continue
+        known = channel.state in ("good", "at_odds") and not math.isnan(track.value)
+        rates: dict[str, float | None] = dict.fromkeys(RATE_DAYS)
+        for name, point in earlier.items():
+            if known and point and point[0] < track.measured_at and not math.isnan(point[1 + gas]):
+                days_between = (track.measured_at - point[0]) / DAY
+                rates[name] = round((track.value - point[1 + gas]) / days_between, 3)
+        report[FAULT_GASES[gas]] = {
+            "state": channel.state,
+            "value": round(track.value, 3) if known else None,
+            "error": round(error(series, gas, track.value if known else 0.0, profile), 2),
+            "rates": rates,
+        }
+    return report

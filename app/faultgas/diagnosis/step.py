@@ -1,0 +1,295 @@
+"""The engine: one step from a compartment's record and a sample or event to its next record.
+
+A step reads no clock, no database and no model. `history`, files and the stored fleet all take it.
+"""
+
+import math
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from faultgas.diagnosis import baselines, channels, findings
+from faultgas.diagnosis.case import BadChannel, Case, Loss, worst_first
+from faultgas.diagnosis.causes import could_alarm, error, find_cause, high_level
+from faultgas.diagnosis.changes import add_point, past_of, pasts_without_resamples
+from faultgas.diagnosis.checks import after_event, run_checks
+from faultgas.diagnosis.course import TREATMENTS, Event, Unit
+from faultgas.diagnosis.findings import ALARMS, RANK
+from faultgas.diagnosis.held_checks import check_finding, hold_checks, needs_checks
+from faultgas.diagnosis.memory import Memory
+from faultgas.diagnosis.periods import DAY, MONTH, QUARTER, WEEK
+from faultgas.diagnosis.state import ChannelRecord, Latest, OpenFinding, Record, Series
+from faultgas.domain.gases import C2H2, FAULT_GASES
+from faultgas.domain.samples import Sample
+from faultgas.domain.values import Source
+from faultgas.standards.profiles import Profile
+
+_GASES = len(FAULT_GASES)
+_INDEX = {gas: index for index, gas in enumerate(FAULT_GASES)}
+#: A monitor's points that are kept, for rates over up to 7 and 30 days.
+_DAYS, _WEEKS = 9, 7
+
+
+def take_sample(
+    record: Record, sample: Sample, source: Source, profile: Profile, unit: Unit
+) -> Case:
+    assert sample.sampled_at is not None
+    at = sample.sampled_at.timestamp()
+    series = _series(record, source, at)
+    age = unit.age_of(sample)
+    case = Case(sample, profile, source, age)
+    unconfirmed: list[OpenFinding] = []
+    has_signal = sample.has_signal
+    if has_signal:
+        values = _values(sample)
+        if source == "lab":
+            _take_laboratory_values(record, series, sample, values, at, profile)
+        else:
+            values, unconfirmed = _take_reading(record, series, sample, values, at, profile)
+        add_point(series, sample, values, at)
+        case.past = past_of(series, at, values)
+        if source == "lab" and len(series.points) > 2 and series.points[-3][0] >= at - QUARTER:
+            case.other_pasts = tuple(pasts_without_resamples(series, at))
+    if has_signal or series.latest is None:
+        series.latest = Latest(at, sample.ppm, sample.non_detects, age, sample.failed)
+    if needs_checks(sample, profile):
+        unconfirmed += hold_checks(record, series, sample, at, profile)
+        case.paper = None if sample.furfural is None else series.memory
+    case.confirmed = open_findings(record)
+    case.findings = worst_first((*unconfirmed, *case.confirmed)) if unconfirmed else case.confirmed
+    case.due_from = due_from(record, case.findings, at)
+    if has_signal:
+        case.losses = losses(series)
+    if source == "monitor":
+        case.bad_channels = bad_channels(series)
+    return case
+
+
+def take_alone(sample: Sample, profile: Profile, age_years: float | None) -> Case:
+    """A sample with no history. It is the first step, without the record that nothing will read."""
+    at = sample.sampled_at.timestamp() if sample.sampled_at else None
+    case = Case(sample, profile, sample.source, age_years, due_from=at)
+    source, found, ppm, high = sample.source or "lab", [], sample.ppm, profile.high
+    for gas in range(_GASES):
+        if ppm[gas] > high[gas] and (cause := high_level(gas, ppm, profile)):
+            found.append(findings.opened(source, gas, ppm, at or 0.0, cause))
+    if needs_checks(sample, profile):
+        checks, memory = run_checks(profile, sample, Memory())
+        found += [check_finding(c, source, at or 0.0) for c in checks if c.priority != "none"]
+        case.paper = None if sample.furfural is None else memory
+    if found:
+        case.findings = worst_first(found)
+    return case
+
+
+def take_event(record: Record, event: Event) -> None:
+    at = event.at.timestamp()
+    for series in record.series():
+        series.memory = after_event(series.memory, event.kind)
+        if event.kind in TREATMENTS:
+            _start_afresh(series, at)
+        elif event.kind == "baseline":
+            for track in series.tracks:
+                baselines.accept(track, at)
+                if track.finding:
+                    level = track.finding.value
+                    track.finding = findings.accepted(replace(track.finding, level=level), at)
+            for name, finding in series.checks.items():
+                series.checks[name] = findings.accepted(finding, at)
+    if event.kind == "monitor_removed" and record.monitor:
+        # Its findings stay for a laboratory to close. The next monitor has its own baseline.
+        record.monitor.seen_at = None
+        record.monitor.channels = [ChannelRecord() for _ in FAULT_GASES]
+        _start_afresh(record.monitor, None)
+
+
+def _start_afresh(series: Series, treated_at: float | None) -> None:
+    series.points, series.breathing, series.days, series.weeks, series.before = [], [], [], [], ()
+    for channel in series.channels:
+        channel.readings, channel.laboratory_value = [], None
+    for track in series.tracks:
+        baselines.forget(track)
+        if track.finding and treated_at is not None:
+            track.finding = replace(track.finding, treated_at=treated_at)
+
+
+def _series(record: Record, source: Source, at: float) -> Series:
+    if source == "lab":
+        record.lab = record.lab or Series("lab")
+        return record.lab
+    if record.monitor is None:
+        record.monitor = Series("monitor", channels=[ChannelRecord() for _ in FAULT_GASES])
+    if record.monitor.seen_at is None:
+        record.monitor.seen_at = at
+    return record.monitor
+
+
+def _values(sample: Sample) -> list[float]:
+    """The gases, with each non-detect at half of the limit that it states."""
+    values = sample.ppm[:_GASES]
+    if sample.non_detects:
+        return [(a + b) / 2 for a, b in zip(values, sample.upper_bounds(), strict=False)]
+    return values
+
+
+def _take_laboratory_values(
+    record: Record,
+    lab: Series,
+    sample: Sample,
+    values: Sequence[float],
+    at: float,
+    profile: Profile,
+) -> None:
+    _follow_gases(lab, record.monitor, sample, values, at, profile)
+    for track, value in zip(lab.tracks, values, strict=True):
+        if value == value:
+            baselines.remember(track, value, at)
+    if monitor := record.monitor:
+        for gas, (track, value) in enumerate(zip(monitor.tracks, values, strict=True)):
+            if track.finding and value == value:
+                track.finding = findings.checked_by_laboratory(
+                    track.finding, gas, value, at, profile
+                )
+                if track.finding is None or track.finding.kind == "cleared":
+                    # What the monitor still shows is its own offset, and not new gas.
+                    baselines.accept(track, at)
+        channels.compare_with_laboratory(monitor, lab, at, profile)
+
+
+def _take_reading(
+    record: Record,
+    monitor: Series,
+    sample: Sample,
+    values: Sequence[float],
+    at: float,
+    profile: Profile,
+) -> tuple[list[float], list[OpenFinding]]:
+    """Gives the confirmed levels, and the findings that this reading would open on its own."""
+    tracks, days, weeks = monitor.tracks, monitor.days, monitor.weeks
+    monitor.before = tuple([track.value for track in tracks]) if days else ()
+    monitor.seen_at = at
+    levels = channels.read_channels(monitor, values, sample.failed, at, profile)
+    _follow_gases(monitor, record.lab, sample, levels, at, profile)
+
+    unconfirmed = []
+    for gas, (value, level) in enumerate(zip(values, levels, strict=True)):
+        if value > level and could_alarm(gas, value, profile) and sample.ppm[gas] > 0:
+            noise = max(error(monitor, gas, level, profile), monitor.channels[gas].scatter)
+            if value - level > noise and (
+                cause := find_cause(monitor, gas, values, at, profile, is_old=False)
+            ):
+                unconfirmed.append(findings.opened("monitor", gas, values, at, cause))
+
+    new_day = not days or at // DAY != days[-1][0] // DAY
+    for gas, (track, level) in enumerate(zip(tracks, levels, strict=True)):
+        if level == level and not track.lows:
+            baselines.remember(track, level, at)
+        elif level == level and new_day:
+            # A baseline must have held for two days, so that a dropout does not become one.
+            yesterday = days[-1][1 + gas] if days else level
+            baselines.remember(track, yesterday if yesterday > level else level, at, MONTH)
+    if new_day:
+        monitor.days = [*days[1 - _DAYS :], (at, *levels)]
+        if not weeks or at // WEEK != weeks[-1][0] // WEEK:
+            monitor.weeks = [*weeks[1 - _WEEKS :], (at, *levels)]
+    if record.lab:
+        channels.compare_with_laboratory(monitor, record.lab, at, profile)
+    return levels, unconfirmed
+
+
+def _follow_gases(
+    series: Series,
+    other: Series | None,
+    sample: Sample,
+    values: Sequence[float],
+    at: float,
+    profile: Profile,
+) -> None:
+    """Open, renew, step down or close the finding of each gas that was measured."""
+    typical = profile.typical
+    for gas, (track, value) in enumerate(zip(series.tracks, values, strict=True)):
+        if value != value:
+            continue
+        cause = None
+        if could_alarm(gas, value, profile):
+            if sample.ppm[gas] == 0 and series.source == "lab":
+                continue  # A non-detect whose limit is too coarse to show anything.
+            is_old = other is not None and _is_known(other, gas, value, profile)
+            cause = find_cause(series, gas, values, at, profile, is_old)
+        if track.finding:
+            track.finding = findings.measured(
+                track.finding, series, gas, values, at, cause, profile
+            )
+        elif cause:
+            track.finding = findings.opened(series.source, gas, values, at, cause)
+        track.lost_from = None
+        before = track.value
+        if (
+            value < findings.GONE_SHARE * before
+            and before > typical[gas]
+            and track.first_at is not None
+            and findings.has_vanished(gas, before, value, at - track.measured_at, profile)
+        ):
+            track.lost_from = before
+        if track.first_at is None:
+            track.first_at = at
+        track.value, track.measured_at = value, at
+
+
+def _is_known(other: Series, gas: int, value: float, profile: Profile) -> bool:
+    """Whether the other source has shown that this much gas is old."""
+    track = other.tracks[gas]
+    return (
+        track.first_at is not None
+        and track.measured_at - track.first_at >= QUARTER
+        and (track.finding is None or track.finding.priority not in ALARMS)
+        and value - track.value <= max(0.3 * track.value, profile.error_ppm[gas])
+    )
+
+
+def open_findings(record: Record) -> tuple[OpenFinding, ...]:
+    found: list[OpenFinding] = []
+    for series in (record.lab, record.monitor):
+        if series:
+            found += [track.finding for track in series.tracks if track.finding]
+            found += series.checks.values()
+    return worst_first(found) if len(found) > 1 else tuple(found)
+
+
+def due_from(record: Record, found: Sequence[OpenFinding], at: float) -> float:
+    """When a laboratory last measured what matters: the worst finding's gas, or else acetylene."""
+    lead = found[0] if found and RANK[found[0].priority] > RANK["watch"] else None
+    measured_at = -math.inf
+    if record.lab and record.lab.latest:
+        measured_at = record.lab.tracks[_INDEX.get(lead.gas, C2H2) if lead else C2H2].measured_at
+        if math.isinf(measured_at) and not lead:
+            measured_at = record.lab.latest.at
+    if lead:
+        return max(measured_at, lead.measured_at if lead.source == "lab" else lead.since)
+    return at if math.isinf(measured_at) else measured_at
+
+
+def losses(series: Series) -> tuple[Loss, ...]:
+    return tuple(
+        [
+            Loss(gas, track.lost_from, track.value)
+            for gas, track in zip(FAULT_GASES, series.tracks, strict=True)
+            if track.lost_from is not None
+        ]
+    )
+
+
+def bad_channels(monitor: Series) -> tuple[BadChannel, ...]:
+    return tuple(
+        [
+            BadChannel(
+                gas,
+                channel.state,
+                track.value,
+                channel.changed_at if channel.state == "frozen" else channel.read_at,
+                channel.laboratory_value,
+            )
+            for gas, channel, track in zip(FAULT_GASES, monitor.channels, monitor.tracks, strict=True)
+            if channel.state != "good"
+        ]
+    )

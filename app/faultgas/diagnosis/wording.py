@@ -1,0 +1,206 @@
+"""Why a priority was given, and what to do about it, in sentences."""
+
+import math
+
+from faultgas.diagnosis.case import Case
+from faultgas.diagnosis.causes import ARC_PPM, PAPER_RATIO
+from faultgas.diagnosis.checks import check_advice, resting
+from faultgas.diagnosis.memory import figure
+from faultgas.diagnosis.periods import YEAR, write_date
+from faultgas.diagnosis.state import OpenFinding
+from faultgas.domain.diagnosis import DgaStatus, Reason
+from faultgas.domain.faults import Fault, Priority
+from faultgas.domain.gases import ENGLISH_NAMES, FAULT_GASES, KEY_GASES
+from faultgas.standards.limits import OURS, LimitKind
+from faultgas.standards.profiles import Profile
+
+_NAMES = {gas: name.capitalize() for gas, name in ENGLISH_NAMES.items()}
+
+_ARC = (
+    "Resample at once to confirm it, and prepare to take the unit out of service. Check the gas "
+    "relay and the protection records, and test the windings, bushings and tap changer."
+)
+_SPARKING = (
+    "Resample, and look for the source of the acetylene: a recent through-fault, a loose shield or "
+    "connection, or a leak from the tap changer. Take the unit out of service if it goes on rising."
+)
+_HOT_SPOT = (
+    "Resample, and reduce the load until the gas stops rising. Scan with a thermal camera, and "
+    "plan an outage to test winding resistance, connections, tap contacts and core earthing."
+)
+_HEATING = (
+    "Resample, and see whether the gas follows the load. Scan with a thermal camera, and test "
+    "winding resistance and core earthing at the next outage."
+)
+_WARM_SPOT = "Resample, and review the loading, the oil temperature and the coolers."
+_PARTIAL_DISCHARGE = (
+    "Resample with a test for water, and survey the unit for partial discharge, acoustically or "
+    "electrically."
+)
+_UNNAMED = "Take a laboratory sample of all the gases, to confirm the gas and name the fault."
+_BY_FAULT: dict[Fault | None, dict[Priority, str]] = {
+    "PD": {
+        "urgent": f"{_PARTIAL_DISCHARGE} Take it out of service if acetylene appears.",
+        "investigate": _PARTIAL_DISCHARGE,
+    },
+    "D1": {"urgent": _ARC, "investigate": _SPARKING},
+    "D2": {"urgent": _ARC, "investigate": _SPARKING},
+    "T1": {
+        "urgent": f"{_WARM_SPOT} Reduce the load if the gas goes on rising.",
+        "investigate": _WARM_SPOT,
+    },
+    "T2": {"urgent": _HOT_SPOT, "investigate": _HEATING},
+    "T3": {"urgent": _HOT_SPOT, "investigate": _HEATING},
+}
+_BY_KIND = {
+    "stray_gassing": "Resample. Stray gassing levels off; if it does not, or ethylene or acetylene "
+    "appears, test for partial discharge and overheating.",
+    "paper": "Resample with a test for furfural, review the loading and the cooling, and look for "
+    "a hot spot in the windings.",
+}
+_BUSHING = (
+    "Measure the bushing's capacitance and power factor, and resample. A gassing bushing can "
+    "burst: keep people clear, and replace it if the gas is confirmed."
+)
+_TAP_CHANGER = "Resample, and inspect the contacts. Block tap changing if the gas goes on rising."
+_VANISHED = "Resample. If the oil was treated or the unit repaired, record that as an event."
+_DISPUTED = "Take a second laboratory sample, and have the monitor checked."
+_SURVEILLANCE = "Sample at least every three months, to see that the gas does not return."
+_WATCH = "Sample more often, and watch the trend."
+_ROUTINE = "Continue routine sampling."
+_INCOMPLETE = "Have all five gases measured at the next sample."
+_NO_SIGNAL = "Check the monitor, or take a laboratory sample."
+_NO_LIMITS = "Use the maker's guide for this fluid or compartment."
+
+
+def finding_reason(finding: OpenFinding, profile: Profile) -> str:
+    """One sentence: what the gas did, and then what has been seen of it since."""
+    if finding.reason:
+        accepted = finding.kind == "accepted"
+        return f"{finding.reason[:-1]}; this was accepted as a baseline." if accepted else finding.reason
+    name, value = _NAMES[finding.gas], figure(finding.value)
+    if finding.kind in ("treated", "cleared", "accepted"):
+        since, until = write_date(finding.since), write_date(finding.since + YEAR)
+        if finding.kind == "accepted":
+            return f"{name} is {value} ppm, and its level was accepted as a baseline on {since}."
+        why = "the treatment or repair of" if finding.kind == "treated" else "it went, by"
+        return (
+            f"{name} had reached {figure(finding.level)} ppm and is {value} ppm after {why} "
+            f"{since}, so it is watched until {until}."
+        )
+    return f"{name} {_cause(finding, profile)}{_since_then(finding)}."
+
+
+def _cause(finding: OpenFinding, profile: Profile) -> str:
+    gas, level = FAULT_GASES.index(finding.gas), figure(finding.level)
+
+    def limit(kind: LimitKind) -> str:
+        source = profile.sources[kind][gas]
+        ppm = f"{figure(getattr(profile, kind)[gas])} ppm"
+        return ppm if source == OURS else f"{ppm} ({source})"
+
+    if finding.kind == "level":
+        later = finding.measured_at > finding.grew_at
+        stood = f"was {level} ppm on {write_date(finding.grew_at)}" if later else f"is {level} ppm"
+        if finding.level >= profile.extreme[gas]:
+            over = f"past the extreme level of {limit('extreme')}"
+        elif finding.opened_as == "urgent" and finding.gas == "c2h2":
+            over = f"over {ARC_PPM} ppm in the pattern of a discharge"
+        else:
+            over = f"over {limit('high')}"
+        return f"{stood}, {over}, with no history to show that it is old"
+    rose = (
+        f"rose from {figure(finding.baseline)} ppm on {write_date(finding.baseline_at)} to "
+        f"{level} ppm on {write_date(finding.grew_at)}"
+    )
+    if finding.kind == "new_gas":
+        if finding.level - finding.baseline >= profile.urgent_rise[gas]:
+            return f"{rose}, and a rise of {limit('urgent_rise')} points to an active fault"
+        return f"{rose}, beyond measurement error and over the typical {limit('typical')}"
+    if finding.kind == "stray_gassing":
+        return f"{rose}, in the pattern of stray gassing"
+    if finding.kind == "paper":
+        return f"{rose}, with a CO2/CO under {PAPER_RATIO} that points to burning paper"
+    if finding.kind == "fast_growth":
+        return f"{rose}, which is fast growth on top of old gas"
+    return f"{rose}, growing slowly to a new high over {limit('high')}"
+
+
+def _since_then(finding: OpenFinding) -> str:
+    if finding.treated_at is not None:
+        return f"; it has not been measured since the work of {write_date(finding.treated_at)}"
+    if finding.disputed:
+        return "; one laboratory sample has not borne out the monitor"
+    if finding.measured_at == finding.grew_at:
+        return ""
+    now = f"{figure(finding.value)} ppm on {write_date(finding.measured_at)}"
+    if finding.vanished:
+        return f"; it then fell to {now}, faster than oil loses gas"
+    if finding.gone_at is not None:
+        return f"; it then fell back to {now}"
+    if finding.priority != finding.opened_as:
+        return f"; it has stopped growing, and was {now}"
+    return f"; it was {now}"
+
+
+def calm_reason(case: Case, priority: Priority | None, status: DgaStatus, fault: Fault | None) -> str:
+    """Why a case with no finding has its priority."""
+    sample = case.sample
+    if not sample.has_signal:
+        silent = "No gas was measured" if math.isnan(sample.ppm[0]) else "Every gas is 0"
+        return f"{silent}, so this sample says nothing of faults."
+    if reasons := status["reasons"]:
+        worst = reasons[0] if len(reasons) == 1 else max(reasons, key=_gravity)
+        return _status_reason(worst)
+    if status["level"] is None or (priority == "watch" and resting(case.profile, sample)[0] == "watch"):
+        return resting(case.profile, sample)[1]
+    if priority == "none":
+        if math.isnan(sum(sample.ppm[: len(KEY_GASES)])):
+            return "The gases that were measured are within IEEE's limits, but some were not."
+        return "Every gas is within IEEE's limits."
+    if fault not in (None, "normal"):
+        return (
+            "The gases are within IEEE's limits for this unit, but over Table 1 for one that "
+            "breathes, and their pattern suggests a fault."
+        )
+    if case.source == "monitor":
+        return "Readings of the last seven days were over IEEE's limits."
+    return "Over the last three months' samples together, gas rose faster than IEEE's limits."
+
+
+def _gravity(reason: Reason) -> tuple[bool, bool, float]:
+    excess = reason["value"] / (reason["limit"] or 1)
+    return reason["gas"] in KEY_GASES, reason["table"] in (2, 4), excess
+
+
+def _status_reason(reason: Reason) -> str:
+    name, value, limit = _NAMES[reason["gas"]], figure(reason["value"]), figure(reason["limit"])
+    if reason["test"] == "level":
+        return f"{name} is {value} ppm, over the {limit} ppm of IEEE's Table {reason['table']}."
+    if reason["test"] == "change":
+        return f"{name} rose by {value} ppm, over the {limit} ppm of IEEE's Table 3."
+    return f"{name} is rising by {value} ppm a year, over the {limit} of IEEE's Table 4."
+
+
+def advice(
+    case: Case, priority: Priority | None, lead: OpenFinding | None, fault: Fault | None
+) -> str:
+    """`lead` is the finding that gives the priority, if one does."""
+    if priority is None:
+        return _NO_LIMITS if case.sample.has_signal else _NO_SIGNAL
+    if priority == "none":
+        return _INCOMPLETE if math.isnan(sum(case.sample.ppm[: len(KEY_GASES)])) else _ROUTINE
+    if lead is None or priority == "watch":
+        return _SURVEILLANCE if lead and lead.kind in ("treated", "cleared") else _WATCH
+    if lead.kind == "check":
+        return check_advice(lead.gas)
+    if lead.disputed or lead.gone_at is not None:
+        return _DISPUTED if lead.disputed else _VANISHED
+    if case.profile.name == "bushing":
+        return _BUSHING
+    if case.sample.compartment in ("tap_changer", "selector"):
+        return _TAP_CHANGER
+    if lead.gas == "c2h2" and fault not in ("T2", "T3"):
+        fault = "D1"  # Acetylene is treated as a discharge unless heat explains it.
+    by_fault = _BY_FAULT.get(fault)
+    return _BY_KIND.get(lead.kind) or (by_fault[priority] if by_fault else _UNNAMED)
