@@ -176,7 +176,9 @@ def _severity(case: Case, priority: Priority | None) -> float:
         amounts: dict[str, float] = {}
         for finding in case.findings:
             if finding.priority in ALARMS:
-                amounts[finding.gas] = max(amounts.get(finding.gas, 0), _amount(finding, urgent_rise))
+                amounts[finding.gas] = max(
+                    amounts.get(finding.gas, 0), _amount(finding, urgent_rise)
+                )
         total = sum(amounts.values())
     else:
         for ppm, rise, limit in zip(case.sample.ppm[:_FIVE], urgent_rise, watch, strict=False):

@@ -85,7 +85,9 @@ class Batch:
         ppm, levels, over_a_limit = self.ppm[:, :_FIVE], self._gas_levels, self._over_a_limit
         if len(rows) < len(cases):
             # At status 1 a fault still calls for `watch`, and only the networks can name one.
-            undecided = [r for r, g in enumerate(gas_levels) if g == _BETWEEN and self.levels[r] == 1]
+            undecided = [
+                r for r, g in enumerate(gas_levels) if g == _BETWEEN and self.levels[r] == 1
+            ]
             rows = sorted({*rows, *undecided})
             ppm, levels, over_a_limit = ppm[rows], levels[rows], over_a_limit[rows]
         self._namings = {
@@ -143,7 +145,9 @@ class Batch:
             priority = found if RANK[found] > RANK[priority] else priority
         if self.modelled[row]:
             totals = self._totals[row]
-            return Judgement(priority, self.levels[row], self._named.get(row, totals), totals, naming)
+            return Judgement(
+                priority, self.levels[row], self._named.get(row, totals), totals, naming
+            )
         if not sample.has_signal:
             blank = VerdictTable.blank(1).rows()[0]
             return Judgement(priority, None, blank, blank, None)

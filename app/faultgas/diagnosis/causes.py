@@ -61,7 +61,7 @@ def error(series: Series, gas: int, level: float, profile: Profile) -> float:
 def could_alarm(gas: int, value: float, profile: Profile) -> bool:
     """False where the gas is too low for any rule, as it is in most samples."""
     if gas == CO:
-        return value > PAPER_PPM and profile.networks or value > profile.typical[CO]
+        return (value > PAPER_PPM and profile.networks) or value > profile.typical[CO]
     return value > profile.typical[gas] or value >= profile.urgent_rise[gas]
 
 

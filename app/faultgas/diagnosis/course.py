@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from faultgas.domain.compartments import TapChanger
@@ -31,9 +31,10 @@ class Unit:
 
     def age_of(self, sample: Sample) -> float | None:
         """In years, when the sample was taken."""
-        if sample.age_years is not None or self.year_built is None or sample.sampled_at is None:
+        if sample.age_years is not None or not self.year_built or sample.sampled_at is None:
             return sample.age_years
-        return max(0, sample.sampled_at.year - self.year_built)
+        mid_year = datetime(self.year_built, 7, 1, tzinfo=UTC)
+        return max(0.0, (sample.sampled_at - mid_year).days / 365.25)
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,6 +48,7 @@ class Diagnoser:
         self,
         samples: Sequence[Sample],
         series: Sequence[Hashable],
+        only: Sequence[int] | None = None,
         branches: bool = True,
         units: Mapping[Hashable, Unit] | None = None,
     ) -> Iterator[Diagnosis]:
@@ -73,8 +74,9 @@ class Diagnoser:
             waiting.update(zip(rows, self._follow([samples[r] for r in rows], unit), strict=True))
             return waiting.pop(row)
 
-        for start in range(0, len(samples), CHUNK):
-            chunk = range(start, min(start + CHUNK, len(samples)))
+        wanted = range(len(samples)) if only is None else only
+        for start in range(0, len(wanted), CHUNK):
+            chunk = wanted[start : start + CHUNK]
             yield from self._diagnose([case_of(row) for row in chunk], branches)
 
     def advance(self, courses: Sequence[Course]) -> list[Progress[Diagnosis]]:

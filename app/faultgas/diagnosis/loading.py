@@ -5,26 +5,16 @@ from pathlib import Path
 from faultgas.diagnosis.diagnoser import Diagnoser
 from faultgas.domain.errors import ModelStoreError
 from faultgas.domain.samples import parse_sample
-from faultgas.model.branches import Branches
-from faultgas.model.store import Manifest, Probe, read_store
-from faultgas.model.verdicts import Model
+from faultgas.model.store import Manifest, Probe, read_model
+from faultgas.standards.profiles import Profiles
 
 #: Processors round differently, by far less than this.
 PROBE_TOLERANCE = 0.005
 
 
-def load_diagnoser(folder: Path) -> tuple[Diagnoser, Manifest]:
-    manifest, graphs = read_store(folder)
-    branches = Branches(graphs, manifest.imaging)
-    diagnoser = Diagnoser(
-        Model(
-            branches,
-            manifest.clusters,
-            manifest.weights,
-            manifest.partial,
-            manifest.version,
-        )
-    )
+def load_diagnoser(folder: Path, profiles: Profiles | None = None) -> tuple[Diagnoser, Manifest]:
+    model, manifest = read_model(folder)
+    diagnoser = Diagnoser(model, profiles)
     if not answers_probe(diagnoser, manifest.probe):
         raise ModelStoreError(f"The model in {folder} does not give the answer that it recorded.")
     return diagnoser, manifest

@@ -289,7 +289,9 @@ def bad_channels(monitor: Series) -> tuple[BadChannel, ...]:
                 channel.changed_at if channel.state == "frozen" else channel.read_at,
                 channel.laboratory_value,
             )
-            for gas, channel, track in zip(FAULT_GASES, monitor.channels, monitor.tracks, strict=True)
+            for gas, channel, track in zip(
+                FAULT_GASES, monitor.channels, monitor.tracks, strict=True
+            )
             if channel.state != "good"
         ]
     )

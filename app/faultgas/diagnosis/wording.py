@@ -77,7 +77,11 @@ def finding_reason(finding: OpenFinding, profile: Profile) -> str:
     """One sentence: what the gas did, and then what has been seen of it since."""
     if finding.reason:
         accepted = finding.kind == "accepted"
-        return f"{finding.reason[:-1]}; this was accepted as a baseline." if accepted else finding.reason
+        return (
+            f"{finding.reason[:-1]}; this was accepted as a baseline."
+            if accepted
+            else finding.reason
+        )
     name, value = _NAMES[finding.gas], figure(finding.value)
     if finding.kind in ("treated", "cleared", "accepted"):
         since, until = write_date(finding.since), write_date(finding.since + YEAR)
@@ -143,7 +147,9 @@ def _since_then(finding: OpenFinding) -> str:
     return f"; it was {now}"
 
 
-def calm_reason(case: Case, priority: Priority | None, status: DgaStatus, fault: Fault | None) -> str:
+def calm_reason(
+    case: Case, priority: Priority | None, status: DgaStatus, fault: Fault | None
+) -> str:
     """Why a case with no finding has its priority."""
     sample = case.sample
     if not sample.has_signal:
@@ -152,7 +158,9 @@ def calm_reason(case: Case, priority: Priority | None, status: DgaStatus, fault:
     if reasons := status["reasons"]:
         worst = reasons[0] if len(reasons) == 1 else max(reasons, key=_gravity)
         return _status_reason(worst)
-    if status["level"] is None or (priority == "watch" and resting(case.profile, sample)[0] == "watch"):
+    if status["level"] is None or (
+        priority == "watch" and resting(case.profile, sample)[0] == "watch"
+    ):
         return resting(case.profile, sample)[1]
     if priority == "none":
         if math.isnan(sum(sample.ppm[: len(KEY_GASES)])):
