@@ -57,8 +57,8 @@ def test_hot_spot_in_weekly_steps(unit):
 
 
 def test_acetylene_in_daily_steps(unit):
-    for day in range(7):
-        unit.lab(7 - day, gases(20 + 3 * day, 8, 6, 5 + day, round(1.2 * day, 1)))
+    for step in range(7):
+        unit.lab(7 - step, gases(20 + 3 * step, 8, 6, 5 + step, round(1.2 * step, 1)))
     unit.expect("urgent")
 
 

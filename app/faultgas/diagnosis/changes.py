@@ -66,7 +66,7 @@ def past_of(series: Series, at: float, smoothed: Sequence[float]) -> Past:
     if series.source == "lab":
         return Past(at, points[-EARLIER_POINTS - 1 : -1], was_breathing)
     if not series.before or not points:
-        return NO_PAST
+        return Past(at, (), False)
     # This month's point is too close to count, unless the series is no older.
     earlier = points[:-1] or points[:]
     month_ago = points[-1] if at - points[-1][0] >= MONTH / 2 else earlier[-1]

@@ -90,7 +90,7 @@ def _settle(channel: ChannelRecord) -> None:
 
 
 def _note_silence(channel: ChannelRecord, failed: bool, at: float) -> None:
-    """As with gas, one bad reading changes nothing. Some channels are read less often than others."""
+    """As with gas, one bad reading changes nothing. Some channels are read less often."""
     if failed and channel.just_failed:
         channel.state = "failed"
     elif at - channel.read_at >= 1.9 * channel.interval and channel.state != "failed":
@@ -131,7 +131,7 @@ def _frozen(series: Series, at: float) -> list[int]:
 
 
 def compare_with_laboratory(monitor: Series, lab: Series, at: float, profile: Profile) -> None:
-    """A channel is at odds from a laboratory sample that it contradicts, until it agrees with one."""
+    """A channel is at odds from a laboratory sample that it contradicts until they agree."""
     for gas in range(len(KEY_GASES)):
         channel, level = monitor.channels[gas], monitor.tracks[gas].value
         sample = lab.tracks[gas]

@@ -65,8 +65,7 @@ def choose_case(cases: Sequence[Case], record: Record, standing: Standing) -> in
     """The source that gives the priority; else the one with all five gases, if it is recent."""
     if len(cases) == 1:
         return 0
-    assert record.lab and record.lab.latest and record.monitor and record.monitor.latest
-    times = record.lab.latest.at, record.monitor.latest.at
+    times = [series.latest.at for series in record.series() if series.latest]
     calm = standing.lab, standing.monitor
 
     def weight(index: int) -> tuple[bool, bool, int, bool, float]:
@@ -82,12 +81,12 @@ def choose_case(cases: Sequence[Case], record: Record, standing: Standing) -> in
 def as_condition(diagnosis: Diagnosis, case: Case, record: Record, standing: Standing) -> Condition:
     """Adds to `diagnosis` itself."""
     monitor = record.monitor if record.monitor and record.monitor.seen_at is not None else None
-    series = record.lab if case.source == "lab" else record.monitor
-    assert series and series.latest
-    as_of = write_instant(series.latest.at)
+    assert case.past is not None
+    taken_at = case.past.at
+    as_of = write_instant(taken_at)
 
     def write(at: float | None) -> str | None:
-        return None if at is None else as_of if at == series.latest.at else write_instant(at)
+        return None if at is None else as_of if at == taken_at else write_instant(at)
 
     times = [s.latest.at for s in record.series() if s.latest and _as_sample(s.latest).has_signal]
     condition = cast(Condition, diagnosis)

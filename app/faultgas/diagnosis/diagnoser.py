@@ -1,4 +1,4 @@
-"""The one path from samples to diagnoses. HTTP, files, the stored fleet and evaluation all call it."""
+"""The one path from samples to diagnoses. HTTP, files, the fleet and evaluation call it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence

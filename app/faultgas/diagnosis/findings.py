@@ -143,9 +143,8 @@ def _by_flat_time(finding: OpenFinding, at: float) -> Priority:
 
 def is_gone(finding: OpenFinding, gas: int, value: float, profile: Profile) -> bool:
     """Most of the gas has left, and what is left would not have opened the finding."""
-    if finding.opened_as != "urgent" and finding.kind != "paper" and value <= profile.typical[gas]:
-        if finding.level > profile.typical[gas]:
-            return True
+    if finding.opened_as != "urgent" and value <= profile.typical[gas] < finding.level:
+        return True
     if math.isnan(finding.baseline):
         return value <= GONE_SHARE * finding.level and value <= profile.high[gas]
     left = value - finding.baseline

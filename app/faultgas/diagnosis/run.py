@@ -1,4 +1,4 @@
-"""One course on its way through the engine: its steps first, and its standing once they are judged."""
+"""One course in the engine: its steps first, and its standing once they are judged."""
 
 from collections.abc import Sequence
 
@@ -93,7 +93,8 @@ class Run:
                 take_event(record, item)
                 self._steps.append((item.at.timestamp(), None, open_findings(record)))
             else:
-                assert item.sampled_at is not None and item.source is not None
+                assert item.sampled_at is not None
+                assert item.source is not None
                 case = self.follower.take(item, item.source)
                 if answer is None or index in answer:
                     self.answered.append(len(cases))

@@ -1,4 +1,4 @@
-"""A compartment's priority from step to step: its worst finding's, or what IEEE status calls for."""
+"""A compartment's priority from step to step: its worst finding's, or its IEEE status's."""
 
 from collections.abc import Sequence
 
