@@ -13,8 +13,8 @@ import numpy as np
 from benchmarks import rivals
 from benchmarks.harness import BIN, WRK_SECONDS, Server, faultgas, pinned, report, seconds
 from benchmarks.samples import varied
+from faultgas.diagnosis.levels import gas_levels
 from faultgas.diagnosis.loading import load_diagnoser
-from faultgas.diagnosis.severity import gas_levels
 from faultgas.settings import BUNDLED_MODELS
 
 SINGLE, BATCH = "/v1/diagnose", "/v1/diagnose/batch"
@@ -91,7 +91,7 @@ def model_seconds(count: int = 20_000) -> float:
 
     def judge() -> None:
         for ppm, level in zip(chunks, levels, strict=True):
-            model.verdicts(ppm, level)
+            model.judge(ppm, level)
 
     return seconds(judge, 3) / count
 

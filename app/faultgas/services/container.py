@@ -12,12 +12,14 @@ from faultgas.services.keys import KeyService
 from faultgas.services.metrics import Metrics
 from faultgas.services.scheduling import Lanes
 from faultgas.settings import Settings
+from faultgas.standards.profiles import load_profiles
 
 
 class Services:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.diagnoser, manifest = load_diagnoser(settings.model_dir)
+        profiles = load_profiles(settings.limits)
+        self.diagnoser, manifest = load_diagnoser(settings.model_dir, profiles)
         self.metrics = Metrics(manifest.version)
         self.diagnoser.model.branches.on_run = self.metrics.count_branch
         self.database = Database(settings)

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from faultgas.model.verdicts import NO_VERDICT
 from tests.support import ARC, HOT, QUIET, ROOT, assert_problem, client_for, codes, on
 
 
@@ -141,7 +140,8 @@ def test_load_balancers_may_probe_with_head(client):
 
 def test_readiness_fails_when_the_model_stops_giving_its_answer(client, monkeypatch):
     monkeypatch.setattr(
-        "faultgas.model.verdicts.Model.verdicts", lambda self, ppm, *_: [NO_VERDICT] * len(ppm)
+        "faultgas.model.branches.Branches.votes",
+        lambda self, ppm: np.full((len(ppm), len(self.names), 7), 1 / 7),
     )
     assert_problem(client.get("/health/ready"), 503, "manifest")
 
@@ -150,7 +150,7 @@ def test_every_error_is_a_problem(client, monkeypatch, caplog):
     assert_problem(client.get("/v1/nothing"), 404)
     assert_problem(client.get("/static/nothing.js"), 404)
     assert_problem(client.get("/v1/diagnose"), 405)
-    monkeypatch.setattr("faultgas.model.verdicts.Model.verdicts", lambda *_: 1 / 0)
+    monkeypatch.setattr("faultgas.model.verdicts.Model.judge", lambda *_: 1 / 0)
     response = client.post("/v1/diagnose", json=ARC)
     assert_problem(response, 500, response.headers["x-request-id"])
     assert "ZeroDivisionError" in caplog.text
