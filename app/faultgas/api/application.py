@@ -74,7 +74,7 @@ def create_app(settings: Settings) -> ASGIApp:
             app,
             allow_origins=settings.cors_origins,
             allow_methods=["GET", "POST", "PUT", "PATCH", "DELETE"],
-            allow_headers=["Authorization", "X-Request-ID"],
+            allow_headers=["Authorization", "If-None-Match", "X-Request-ID"],
             expose_headers=["Retry-After", "X-Request-ID"],
         )
 

@@ -10,6 +10,7 @@ from fastapi import Depends, HTTPException, Request, Response
 
 from faultgas.access.roles import Caller, Role
 from faultgas.api.responses import JsonResponse, Listing
+from faultgas.domain.samples import Notice
 from faultgas.services.container import Services
 
 
@@ -44,23 +45,36 @@ Gateway = Annotated[Caller, Depends(GATEWAY)]
 Engineer = Annotated[Caller, Depends(Needs(Role.ENGINEER))]
 Admin = Annotated[Caller, Depends(Needs(Role.ADMIN))]
 
-_Answer = Callable[[Sequence[object], str | None, int], Response]
+
+@dataclass(frozen=True)
+class _Pager:
+    request: Request
+    root_path: str
+
+    def __call__(
+        self,
+        items: Sequence[object],
+        after: str | None,
+        total: int,
+        warnings: list[Notice] | None = None,
+    ) -> Response:
+        """Answer with a Listing. `after` says where the next page starts, if there is one."""
+        listing = Listing(items=list(items), next=after and self._path(after), total=total)
+        if warnings:
+            listing["warnings"] = warnings
+        return JsonResponse(listing)
+
+    def _path(self, after: str) -> str:
+        query = [pair for pair in self.request.query_params.multi_items() if pair[0] != "after"]
+        path = self.root_path + self.request.scope["raw_path"].decode("latin-1")
+        return f"{path}?{urlencode([*query, ('after', after)])}"
 
 
-async def _pager(request: Request, services: Service) -> _Answer:
-    def answer(items: Sequence[object], after: str | None, total: int) -> Response:
-        following = None
-        if after is not None:
-            query = [pair for pair in request.query_params.multi_items() if pair[0] != "after"]
-            path = services.settings.root_path + request.scope["raw_path"].decode("latin-1")
-            following = f"{path}?{urlencode([*query, ('after', after)])}"
-        return JsonResponse(Listing(items=list(items), next=following, total=total))
-
-    return answer
+async def _pager(request: Request, services: Service) -> _Pager:
+    return _Pager(request, services.settings.root_path)
 
 
-#: Answers with a Listing, given its items, the `after` of the next page and the total.
-Pager = Annotated[_Answer, Depends(_pager)]
+Pager = Annotated[_Pager, Depends(_pager)]
 
 
 def preferred(*offered: str) -> Callable[[Request], object]:

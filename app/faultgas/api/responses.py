@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Mapping
 from contextlib import aclosing
-from typing import Generic, TypeVar
+from typing import Generic, NotRequired, TypeVar
 
 import orjson
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 from typing_extensions import TypedDict
 
+from faultgas.domain.samples import Notice
 from faultgas.services.scheduling import Pieces
 
 Item = TypeVar("Item")
@@ -25,6 +26,7 @@ class Listing(TypedDict, Generic[Item]):
     #: The path of the next page, or null after the last.
     next: str | None
     total: int
+    warnings: NotRequired[list[Notice]]
 
 
 class JsonResponse(Response):
