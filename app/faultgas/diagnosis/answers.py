@@ -10,6 +10,7 @@ from faultgas.diagnosis import notices, wording
 from faultgas.diagnosis.batch import Batch, Judgement
 from faultgas.diagnosis.case import Case, Loss
 from faultgas.diagnosis.causes import is_modest
+from faultgas.diagnosis.checks import check_size
 from faultgas.diagnosis.findings import ALARMS
 from faultgas.diagnosis.paper import paper_of
 from faultgas.diagnosis.periods import DAY, write_date, write_instant
@@ -188,7 +189,9 @@ def _severity(case: Case, priority: Priority | None) -> float:
 
 
 def _amount(finding: OpenFinding, urgent_rise: Sequence[float]) -> float:
-    unit = urgent_rise[_INDEX[finding.gas]] if finding.gas in _INDEX else math.inf
+    if finding.kind == "check":
+        return check_size(finding.gas, finding.level)
+    unit = urgent_rise[_INDEX[finding.gas]]
     if math.isinf(unit):
         return 1.0
     baseline = 0.0 if math.isnan(finding.baseline) else finding.baseline

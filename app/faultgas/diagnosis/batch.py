@@ -152,9 +152,9 @@ class Batch:
             blank = VerdictTable.blank(1).rows()[0]
             return Judgement(priority, None, blank, blank, None)
         five = sample.ppm[:_FIVE]
-        faulty = any(f.gas != "furfural" and not _is_over(f) for f in case.findings)
+        faulty = any(map(_shows_a_fault, case.findings))
         verdict = totals = unmodelled.verdict(case.profile, five, faulty, self.branches)
-        if naming and naming.rests_on != "totals" and not case.profile.c2h4_c2h2:
+        if naming and naming.rests_on != "totals":
             verdict = unmodelled.verdict(case.profile, naming.gases, True, self.branches)
         else:
             naming = None
@@ -178,8 +178,12 @@ def _naming(case: Case) -> Naming | None:
     return Naming("earlier_sample", finding.totals, finding)
 
 
-def _is_over(finding: OpenFinding) -> bool:
-    return finding.kind in ("treated", "cleared") or finding.gone_at is not None
+def _shows_a_fault(finding: OpenFinding) -> bool:
+    """Ageing is no fault, and neither is gas that has gone or a ratio that is only watched."""
+    if finding.priority in ALARMS:
+        return finding.gas != "furfural"
+    is_over = finding.kind in ("treated", "cleared") or finding.gone_at is not None
+    return finding.gas in KEY_GASES and not is_over
 
 
 @lru_cache(maxsize=256)

@@ -11,6 +11,7 @@ import numpy as np
 
 from faultgas.diagnosis.baselines import BASELINE_PERIOD, MEMORY, lowest
 from faultgas.diagnosis.periods import QUARTER, WEEK
+from faultgas.diagnosis.shared_oil import ARC_RISE_PPM, is_arc_by_level, is_arc_by_rise
 from faultgas.diagnosis.state import Gases, Series
 from faultgas.domain.diagnosis import FindingKind
 from faultgas.domain.faults import Priority
@@ -34,6 +35,8 @@ ARC_SHARE = 0.13
 STRAY_GASES = (H2, CH4, C2H6)
 #: More new gas than this is not modest.
 STRAY_PPM = 500
+#: A rise of this much within a week is a jump, which neither stray gassing nor the seasons make.
+JUMP_PPM = 50
 
 #: IEC 60599: CO2/CO under 3 points to burning paper.
 PAPER_RATIO = 3
@@ -62,6 +65,8 @@ def could_alarm(gas: int, value: float, profile: Profile) -> bool:
     """False where the gas is too low for any rule, as it is in most samples."""
     if gas == CO:
         return (value > PAPER_PPM and profile.networks) or value > profile.typical[CO]
+    if gas == C2H2 and profile.shared_oil:
+        return value >= ARC_RISE_PPM
     return value > profile.typical[gas] or value >= profile.urgent_rise[gas]
 
 
@@ -73,7 +78,8 @@ def find_cause(
     rise = None
     if track.lows:
         rise = (
-            _new_gas(series, gas, values, at, profile)
+            _arc_in_shared_oil(series, gas, values, at, profile)
+            or _new_gas(series, gas, values, at, profile)
             or _burning_paper(series, gas, values, at, profile)
             or _fast_growth(series, gas, values, at, profile)
             or _slow_growth(series, gas, values, at, profile)
@@ -91,9 +97,12 @@ def high_level(gas: int, values: Sequence[float], profile: Profile) -> Cause | N
     value = values[gas]
     if value >= profile.extreme[gas]:
         return Cause("urgent", "level")
-    if value <= profile.high[gas]:
+    shared = gas == C2H2 and profile.shared_oil
+    if shared and is_arc_by_level(value, values[H2], profile):
+        return Cause("urgent", "arc_in_shared_oil")
+    if not value > profile.high[gas]:
         return None
-    if gas == C2H2 and value > ARC_PPM and value >= profile.urgent_rise[gas]:
+    if gas == C2H2 and not shared and value > max(ARC_PPM, profile.urgent_rise[gas]):
         heat = sum(ppm for ppm in (values[CH4], values[C2H4]) if ppm == ppm)
         if value >= ARC_SHARE * (value + heat):
             return Cause("urgent", "level")
@@ -116,6 +125,21 @@ def _new_gas(
         return Cause("investigate", "stray_gassing", baseline, baseline_at, increase)
     priority: Priority = "urgent" if rise >= profile.urgent_rise[gas] else "investigate"
     return Cause(priority, "new_gas", baseline, baseline_at, increase)
+
+
+def _arc_in_shared_oil(
+    series: Series, gas: int, values: Sequence[float], at: float, profile: Profile
+) -> Cause | None:
+    """New acetylene with its own hydrogen, which a tap changer's gas would not bring."""
+    if gas != C2H2 or not profile.shared_oil or not series.tracks[H2].lows:
+        return None
+    since = at - BASELINE_PERIOD
+    baseline, baseline_at = lowest(series.tracks[C2H2], since)
+    old_hydrogen, _ = lowest(series.tracks[H2], since)
+    if not is_arc_by_rise(values[C2H2], baseline, values[H2], old_hydrogen, profile):
+        return None
+    increase = _increase(series, values, since, values[C2H2] - baseline, profile)
+    return Cause("urgent", "arc_in_shared_oil", baseline, baseline_at, increase)
 
 
 def _fast_growth(
@@ -187,16 +211,22 @@ def _is_stray(
     series: Series, values: Sequence[float], increase: Gases, at: float, profile: Profile
 ) -> bool:
     """Whether new gas is the oil's own. It builds up over months, and never jumps."""
-    for gas in STRAY_GASES:
-        if series.source == "monitor":
-            last_week = min((day[1 + gas] for day in series.days), default=math.nan)
-        elif series.tracks[gas].measured_at >= at - WEEK:
-            last_week, _ = lowest(series.tracks[gas], at - WEEK)
-        else:
-            continue
-        if values[gas] - last_week >= profile.urgent_rise[gas] / 2:
-            return False
-    return is_modest(increase, profile) and duval_pentagon_1(np.array([increase]))[0] == "S"
+    return (
+        is_modest(increase, profile)
+        and not any(has_jumped(series, gas, values[gas], at, profile) for gas in STRAY_GASES)
+        and duval_pentagon_1(np.array([increase]))[0] == "S"
+    )
+
+
+def has_jumped(series: Series, gas: int, value: float, at: float, profile: Profile) -> bool:
+    track = series.tracks[gas]
+    if track.measured_at < at - WEEK:
+        return False
+    if series.source == "lab":
+        before, _ = lowest(track, at - WEEK)
+    else:
+        before = min([track.value, *[day[1 + gas] for day in series.days]])
+    return value - before > max(JUMP_PPM, error(series, gas, before, profile))
 
 
 def is_modest(gases: Sequence[float], profile: Profile) -> bool:

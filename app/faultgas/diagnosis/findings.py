@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from faultgas.diagnosis.causes import GROWTH, Cause, error
+from faultgas.diagnosis.causes import GROWTH, Cause, error, has_jumped
 from faultgas.diagnosis.periods import DAY, MONTH, QUARTER, WEEK, YEAR
 from faultgas.diagnosis.state import OpenFinding, Series
 from faultgas.domain.diagnosis import FindingKind
 from faultgas.domain.faults import PRIORITIES, Priority
-from faultgas.domain.gases import FAULT_GASES, KEY_GASES
+from faultgas.domain.gases import C2H2, FAULT_GASES, KEY_GASES
 from faultgas.domain.values import Source
 from faultgas.standards.profiles import Profile
 
@@ -23,6 +23,9 @@ FLAT_TO_INVESTIGATE: dict[Source, float] = {"lab": QUARTER, "monitor": MONTH}
 FLAT_TO_WATCH = YEAR - MONTH
 #: A monitor sees every day of a flat quarter, which is enough where the gas was never urgent.
 MONITOR_FLAT_TO_WATCH = QUARTER
+
+#: A finding's level is what its gas is compared with for this long: two rounds of the seasons.
+RECALL = 2 * YEAR
 
 #: Gas is gone when no more than this share of what was new is left.
 GONE_SHARE = 0.3
@@ -72,7 +75,7 @@ def measured(
     `cause` is what the sample would open if there were no finding.
     """
     value = values[gas]
-    if cause and _is_news(finding, series, gas, value, cause, profile):
+    if cause and _is_news(finding, series, gas, value, at, cause, profile):
         return _renewed(finding, opened(series.source, gas, values, at, cause))
     if finding.kind in _SURVEILLANCE:
         return replace(finding, value=value, measured_at=at) if at - finding.since < YEAR else None
@@ -80,9 +83,13 @@ def measured(
         if value < finding.level - profile.error_ppm[gas] or finding.priority == "watch":
             return _under_surveillance(finding, "treated", value, at)
         finding = replace(finding, treated_at=None)
-    if not cause and (finding.gone_at is not None or is_gone(finding, gas, value, profile)):
+    if not cause and (
+        finding.gone_at is not None
+        or is_gone(finding, gas, value, profile)
+        or _has_receded(finding, gas, value, at, profile)
+    ):
         return _gone(finding, gas, value, at, profile)
-    if _has_grown(finding, gas, value, profile) and at - finding.grew_at < 2 * YEAR:
+    if _has_grown(finding, gas, value, profile) and at - finding.grew_at < RECALL:
         # Too little to be new gas, and too much to be flat.
         priority = max("investigate", _by_flat_time(finding, at), key=RANK.__getitem__)
         if finding.kind != "accepted":
@@ -98,17 +105,30 @@ def measured(
 
 
 def _is_news(
-    finding: OpenFinding, series: Series, gas: int, value: float, cause: Cause, profile: Profile
+    finding: OpenFinding,
+    series: Series,
+    gas: int,
+    value: float,
+    at: float,
+    cause: Cause,
+    profile: Profile,
 ) -> bool:
     """Whether a cause is more than the rise that the finding already stands for."""
-    return (
+    if (
         RANK[cause.priority] > RANK[finding.opened_as]
         or finding.treated_at is not None
         or finding.gone_at is not None
         or _has_grown(finding, gas, value, profile)
-        or value - finding.trough > error(series, gas, finding.trough, profile)
         or (cause.kind == "slow_growth" and value > finding.level)
-        or (finding.priority == "watch" and cause.baseline_at >= finding.grew_at)
+    ):
+        return True
+    # What is left is a rise after a fall. A monitor sees every gas but acetylene swing with the
+    # load and the seasons, and a modest return to a recent level is not a new fault.
+    swings = series.source == "monitor" and gas != C2H2 and cause.priority != "urgent"
+    if swings and at - finding.grew_at < RECALL and not has_jumped(series, gas, value, at, profile):
+        return False
+    return value - finding.trough > error(series, gas, finding.trough, profile) or (
+        finding.priority == "watch" and cause.baseline_at >= finding.grew_at
     )
 
 
@@ -143,8 +163,6 @@ def _by_flat_time(finding: OpenFinding, at: float) -> Priority:
 
 def is_gone(finding: OpenFinding, gas: int, value: float, profile: Profile) -> bool:
     """Most of the gas has left, and what is left would not have opened the finding."""
-    if finding.opened_as != "urgent" and value <= profile.typical[gas] < finding.level:
-        return True
     if math.isnan(finding.baseline):
         return value <= GONE_SHARE * finding.level and value <= profile.high[gas]
     left = value - finding.baseline
@@ -152,6 +170,15 @@ def is_gone(finding: OpenFinding, gas: int, value: float, profile: Profile) -> b
         GROWTH * finding.baseline, profile.error_ppm[gas]
     )
     return left <= GONE_SHARE * (finding.level - finding.baseline) and harmless
+
+
+def _has_receded(finding: OpenFinding, gas: int, value: float, at: float, profile: Profile) -> bool:
+    """Back at a typical level. A monitor sees gas swing across that level, so it waits."""
+    if not value <= profile.typical[gas] < finding.level:
+        return False
+    return at - finding.grew_at >= RECALL or (
+        finding.source == "lab" and finding.opened_as != "urgent"
+    )
 
 
 def has_vanished(gas: int, before: float, value: float, elapsed: float, profile: Profile) -> bool:
@@ -177,8 +204,9 @@ def _gone(
         or has_vanished(gas, finding.value, value, at - finding.measured_at, profile)
     )
     standing = _by_flat_time(finding, at)
-    was_alarm = finding.priority in ALARMS
-    doubted = standing == "urgent" or (was_alarm and (vanished or waits))
+    unexplained = finding.priority in ALARMS and (vanished or waits)
+    serious = finding.opened_as == "urgent" or value > profile.typical[gas]
+    doubted = unexplained or (serious and standing in ALARMS and finding.priority in ALARMS)
     priority: Priority = "investigate" if doubted else "watch"
     return replace(finding, priority=priority, vanished=vanished, value=value, measured_at=at)
 

@@ -15,7 +15,7 @@ from faultgas.standards.profiles import Profile
 
 
 def needs_checks(sample: Sample, profile: Profile) -> bool:
-    return sample.furfural is not None or not profile.networks or profile.shared_oil
+    return sample.furfural is not None or not profile.networks
 
 
 def check_finding(check: Check, source: Source, at: float) -> OpenFinding:

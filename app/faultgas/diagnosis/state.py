@@ -121,6 +121,9 @@ class Series(Struct, array_like=True, gc=False):
     #: Whether O2/N2 was over 0.2, for the newest points.
     breathing: list[bool] = field(default_factory=list)
 
+    #: A laboratory's tracks as they were before its last sample, for each gas that dipped in it.
+    before_dip: dict[int, Track] = field(default_factory=dict)
+
     # The rest is a monitor's.
     channels: list[ChannelRecord] = field(default_factory=list)
     #: The first smoothed reading of each of the last days and weeks.

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from faultgas.diagnosis import baselines, channels, findings
+from faultgas.diagnosis import baselines, channels, dips, findings
 from faultgas.diagnosis.case import BadChannel, Case, Loss, worst_first
 from faultgas.diagnosis.causes import could_alarm, error, find_cause, high_level
 from faultgas.diagnosis.changes import add_point, past_of, pasts_without_resamples
@@ -28,6 +28,7 @@ _GASES = len(FAULT_GASES)
 _INDEX = {gas: index for index, gas in enumerate(FAULT_GASES)}
 #: A monitor's points that are kept, for rates over up to 7 and 30 days.
 _DAYS, _WEEKS = 9, 7
+_HELD_DAYS = 3
 
 
 def take_sample(
@@ -71,7 +72,9 @@ def take_alone(sample: Sample, profile: Profile, age_years: float | None) -> Cas
     case = Case(sample, profile, sample.source, age_years, due_from=at)
     source, found, ppm, high = sample.source or "lab", [], sample.ppm, profile.high
     for gas in range(_GASES):
-        if ppm[gas] > high[gas] and (cause := high_level(gas, ppm, profile)):
+        if (ppm[gas] > high[gas] or profile.shared_oil) and (
+            cause := high_level(gas, ppm, profile)
+        ):
             found.append(findings.opened(source, gas, ppm, at or 0.0, cause))
     if needs_checks(sample, profile):
         checks, memory = run_checks(profile, sample, Memory())
@@ -86,6 +89,8 @@ def take_event(record: Record, event: Event) -> None:
     at = event.at.timestamp()
     for series in record.series():
         series.memory = after_event(series.memory, event.kind)
+        if event.kind in (*TREATMENTS, "baseline"):
+            series.before_dip = {}
         if event.kind in TREATMENTS:
             _start_afresh(series, at)
         elif event.kind == "baseline":
@@ -140,6 +145,7 @@ def _take_laboratory_values(
     at: float,
     profile: Profile,
 ) -> None:
+    dips.check_dips(lab, values, at, profile)
     _follow_gases(lab, record.monitor, sample, values, at, profile)
     for track, value in zip(lab.tracks, values, strict=True):
         if value == value:
@@ -185,9 +191,9 @@ def _take_reading(
         if level == level and not track.lows:
             baselines.remember(track, level, at)
         elif level == level and new_day:
-            # A baseline must have held for two days, so that a dropout does not become one.
-            yesterday = days[-1][1 + gas] if days else level
-            baselines.remember(track, yesterday if yesterday > level else level, at, MONTH)
+            # A baseline must have held for some days, so that a dropout does not become one.
+            held = max([level, *[day[1 + gas] for day in days[-_HELD_DAYS:]]])
+            baselines.remember(track, held, at, MONTH)
     if new_day:
         monitor.days = [*days[1 - _DAYS :], (at, *levels)]
         if not weeks or at // WEEK != weeks[-1][0] // WEEK:

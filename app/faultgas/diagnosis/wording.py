@@ -103,16 +103,19 @@ def _cause(finding: OpenFinding, profile: Profile) -> str:
         ppm = f"{figure(getattr(profile, kind)[gas])} ppm"
         return ppm if source == OURS else f"{ppm} ({source})"
 
-    if finding.kind == "level":
+    own_hydrogen = "with hydrogen that the tap changer's gas would not bring"
+    if math.isnan(finding.baseline):
         later = finding.measured_at > finding.grew_at
         stood = f"was {level} ppm on {write_date(finding.grew_at)}" if later else f"is {level} ppm"
-        if finding.level >= profile.extreme[gas]:
+        if finding.kind == "arc_in_shared_oil":
+            over = own_hydrogen
+        elif finding.level >= profile.extreme[gas]:
             over = f"past the extreme level of {limit('extreme')}"
         elif finding.opened_as == "urgent" and finding.gas == "c2h2":
             over = f"over {ARC_PPM} ppm in the pattern of a discharge"
         else:
             over = f"over {limit('high')}"
-        return f"{stood}, {over}, with no history to show that it is old"
+        return f"{stood}, {over}, and there is no history to show that it is old"
     rose = (
         f"rose from {figure(finding.baseline)} ppm on {write_date(finding.baseline_at)} to "
         f"{level} ppm on {write_date(finding.grew_at)}"
@@ -121,6 +124,8 @@ def _cause(finding: OpenFinding, profile: Profile) -> str:
         if finding.level - finding.baseline >= profile.urgent_rise[gas]:
             return f"{rose}, and a rise of {limit('urgent_rise')} points to an active fault"
         return f"{rose}, beyond measurement error and over the typical {limit('typical')}"
+    if finding.kind == "arc_in_shared_oil":
+        return f"{rose}, {own_hydrogen}"
     if finding.kind == "stray_gassing":
         return f"{rose}, in the pattern of stray gassing"
     if finding.kind == "paper":

@@ -24,6 +24,7 @@ Basis = Literal["totals", "increase", "earlier_sample"]
 #: The rule that opened a finding, or the one that keeps it at `watch`.
 FindingKind = Literal[
     "new_gas",
+    "arc_in_shared_oil",
     "stray_gassing",
     "paper",
     "fast_growth",
