@@ -21,7 +21,8 @@ ALARMS: tuple[Priority, ...] = ("investigate", "urgent")
 FLAT_TO_INVESTIGATE: dict[Source, float] = {"lab": QUARTER, "monitor": MONTH}
 #: Flat for this long, any finding becomes `watch`. An annual sample that is a month early counts.
 FLAT_TO_WATCH = YEAR - MONTH
-#: A monitor sees every day of a flat quarter, which is enough where the gas was never urgent.
+#: A monitor sees every day of a flat quarter. That is enough where the gas was never urgent, or
+#: has been back at a typical level.
 MONITOR_FLAT_TO_WATCH = QUARTER
 
 #: A finding's level is what its gas is compared with for this long: two rounds of the seasons.
@@ -94,13 +95,12 @@ def measured(
         priority = max("investigate", _by_flat_time(finding, at), key=RANK.__getitem__)
         if finding.kind != "accepted":
             finding = replace(finding, opened_as=priority, level=value, trough=value, grew_at=at)
+    priority, trough = _by_flat_time(finding, at), min(finding.trough, value)
+    has_subsided = trough <= profile.typical[gas] < finding.level
+    if series.source == "monitor" and has_subsided and at - finding.grew_at >= MONITOR_FLAT_TO_WATCH:
+        priority = "watch"
     return replace(
-        finding,
-        priority=_by_flat_time(finding, at),
-        trough=min(finding.trough, value),
-        value=value,
-        measured_at=at,
-        confirmed=True,
+        finding, priority=priority, trough=trough, value=value, measured_at=at, confirmed=True
     )
 
 
