@@ -97,7 +97,8 @@ def measured(
             finding = replace(finding, opened_as=priority, level=value, trough=value, grew_at=at)
     priority, trough = _by_flat_time(finding, at), min(finding.trough, value)
     has_subsided = trough <= profile.typical[gas] < finding.level
-    if series.source == "monitor" and has_subsided and at - finding.grew_at >= MONITOR_FLAT_TO_WATCH:
+    watched_long_enough = at - finding.grew_at >= MONITOR_FLAT_TO_WATCH
+    if series.source == "monitor" and has_subsided and watched_long_enough:
         priority = "watch"
     return replace(
         finding, priority=priority, trough=trough, value=value, measured_at=at, confirmed=True
