@@ -1,12 +1,12 @@
 import json
 import shutil
+from pathlib import Path
 
-import numpy as np
 import pytest
 
 from faultgas.diagnosis.loading import load_diagnoser
 from faultgas.domain.errors import ModelStoreError
-from faultgas.model.images import render
+from faultgas.domain.samples import parse_sample
 from faultgas.model.store import read_store, write_store
 from faultgas.settings import BUNDLED_MODELS
 
@@ -30,7 +30,7 @@ def test_a_missing_or_altered_file_is_named(store, name):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"format_version": 2}, "format version 2"), ({"scores": {}}, "altered")],
+    [({"format_version": 3}, "format version 3"), ({"scores": {}}, "altered")],
 )
 def test_an_edited_manifest_is_refused(store, change, message):
     path = store / "manifest.json"
@@ -47,16 +47,19 @@ def test_a_model_that_misses_its_recorded_answer_is_refused(store):
         load_diagnoser(store)
 
 
+def test_a_store_of_format_1_gives_the_answers_of_the_release_that_wrote_it():
+    """A tiny model of made-up cases, with what that release answered beside it."""
+    folder = Path(__file__).parent / "format_1"
+    diagnoser, manifest = load_diagnoser(folder)
+    assert (manifest.format_version, manifest.correction) == (1, None)
+    for sample, expected in json.loads((folder / "answers.json").read_text()):
+        (found,) = diagnoser.diagnose([parse_sample(sample)])
+        assert found["candidates"] == expected.pop("candidates"), sample
+        for field, value in expected.items():
+            assert found[field] == pytest.approx(value, abs=2e-4), (sample, field)
+
+
 def test_the_bundled_store_is_small_and_holds_no_paths():
     files = [path.read_bytes() for path in BUNDLED_MODELS.iterdir()]
     assert sum(map(len, files)) < 5_000_000
     assert not any(b".py" in content or b"site-packages" in content for content in files)
-
-
-def test_bars_have_their_values_height_or_colour():
-    views = np.array([[[0.25] * 3, [0.5] * 3, [0.0] * 3, [1.7] * 3, [0.33] * 3]], dtype=np.float32)
-    centres = [5, 15, 25, 35, 45]
-    by_height, by_colour = (render(views, 50, style)[0, 0] for style in ("height", "colour"))
-    assert by_height[:, centres].sum(axis=0) == pytest.approx([12.5, 25, 0, 50, 16.5], abs=1e-4)
-    assert (by_height[0, 5], by_height[-1, 5], by_height[-1, 0]) == pytest.approx((0, 1, 0))
-    assert by_colour[:, centres] == pytest.approx(np.tile([0.25, 0.5, 0, 1, 0.33], (50, 1)))

@@ -4,10 +4,13 @@
    sample is unlike the training cases or the branches lack a consensus. Evidence e gives the class
    a mass of e / (1 + all the branch's evidence), and the rest stays on the whole frame.
 2. Dempster's rule fuses the branches.
-3. Dempster's rule adds the gas level, which comes last so that nothing can overrule it.
+3. Mass moves among the classes, and stays the same in sum: between neighbours that utilities
+   label differently and then, in an adapted model, towards one utility's own custom.
+4. Dempster's rule adds the gas level, which comes last so that nothing can overrule it.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -50,6 +53,16 @@ class Weights:
     high_gas: float
     #: A class this likely is a candidate (split conformal prediction).
     candidate_threshold: float
+    #: For pairs such as `D1|D2`, the share of its mass that each class gives to the other.
+    exchange: dict[str, float] = field(default_factory=dict)
+
+    @cached_property
+    def exchange_matrix(self) -> Floats:
+        matrix = np.eye(_CLASSES)
+        for pair, share in self.exchange.items():
+            both = [FAULTS.index(name) for name in pair.split("|")]
+            matrix[np.ix_(both, both)] += [[-share, share], [share, -share]]
+        return matrix
 
     @cached_property
     def arrays(self) -> tuple[Floats, Floats, Floats]:
@@ -69,19 +82,38 @@ class Fused:
     committed: Floats
 
 
-def weigh(votes: Floats, typicality: Floats, level: Ints, weights: Weights) -> Fused:
-    """Fuse (n, branches, 7) probabilities with each sample's GasLevel."""
-    strength, sharpness, level_strength = weights.arrays
-    count, branches, _ = votes.shape
-    allowed = ALLOWED[level]
+def fuse_branches(
+    votes: Floats, typicality: Floats, allowed: Floats, weights: Weights
+) -> tuple[Floats, Floats]:
+    """The branches' (n, branches, 7) evidence, and the (n, 7) masses that it fuses to.
 
+    The masses are in units of that on the whole frame. `allowed` has each sample's row of ALLOWED.
+    """
+    strength, sharpness, _ = weights.arrays
     # Only classes that the gas level allows count, so branches that contradict it are discounted.
-    consensus = (votes.sum(axis=1) * allowed).max(axis=1) / branches
+    consensus = (votes.sum(axis=1) * allowed).max(axis=1) / votes.shape[1]
     # The floor keeps the order of the classes when there is next to no evidence.
     scale = np.maximum(typicality * consensus**weights.consensus, 1e-3)
     evidence = votes**sharpness * strength * scale[:, None, None]
-    # Dempster's rule for single classes, with masses in units of that on the whole frame.
-    singles = (evidence + 1).prod(axis=1) - 1
+    # Where every source backs single classes only, Dempster's rule is this product.
+    return evidence, ((evidence + 1).prod(axis=1) - 1).dot(weights.exchange_matrix)
+
+
+def weigh(
+    votes: Floats,
+    typicality: Floats,
+    level: Ints,
+    weights: Weights,
+    correct: Callable[[Floats], Floats] | None = None,
+) -> Fused:
+    """Fuse (n, branches, 7) probabilities with each sample's GasLevel.
+
+    `correct` is given the masses of `fuse_branches`, and moves them among the classes.
+    """
+    allowed = ALLOWED[level]
+    evidence, singles = fuse_branches(votes, typicality, allowed, weights)
+    if correct is not None:
+        singles = correct(singles)
 
     # `support` is proportional to the probabilities that the branches alone would fuse to.
     # Evidence x on a set multiplies the support of its members by at least 1 + x.
@@ -91,10 +123,10 @@ def weigh(votes: Floats, typicality: Floats, level: Ints, weights: Weights) -> F
     needed = np.maximum(
         LEVEL_MARGIN * outside.max(axis=1), _LEAST_ODDS[level] * outside.sum(axis=1)
     )
-    from_level = np.maximum(needed / inside.max(axis=1) - 1, level_strength[level])
+    from_level = np.maximum(needed / inside.max(axis=1) - 1, weights.arrays[2][level])
 
     totals = np.concatenate([evidence.sum(axis=2), from_level[:, None]], axis=1) + 1
-    masses = np.zeros((count, 2, len(FRAME.sets)))
+    masses = np.zeros((len(votes), 2, len(FRAME.sets)))
     masses[:, 0, :_CLASSES] = singles
     masses[:, 1] = from_level[:, None] * _LEVEL_FOCUS[level]
     masses[:, :, -1] = 1

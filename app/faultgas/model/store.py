@@ -4,45 +4,38 @@ import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-from pydantic import BaseModel, ValidationError
+import numpy as np
+from pydantic import JsonValue, ValidationError
 
 from faultgas.domain.errors import ModelStoreError
-from faultgas.domain.faults import Fault
-from faultgas.model.branches import Branches, Imaging
-from faultgas.model.evidence import Weights
-from faultgas.model.typicality import Clusters
-from faultgas.model.verdicts import Model, TriangleAlone
+from faultgas.domain.faults import GasLevel
+from faultgas.model.branches import Branches
+from faultgas.model.manifest import FORMAT_VERSION, Manifest, Probe
+from faultgas.model.verdicts import Model
 
-FORMAT_VERSION = 1
+__all__ = [
+    "MANIFEST",
+    "Manifest",
+    "Probe",
+    "model_of",
+    "probe_of",
+    "read_model",
+    "read_store",
+    "write_store",
+]
 MANIFEST = "manifest.json"
 
-
-class Probe(BaseModel):
-    """A made-up sample and the answer that the model gave when it was trained."""
-
-    sample: dict[str, float]
-    probabilities: dict[Fault, float]
+#: Made up, and between classes, so that a change in any branch shows in the answer.
+_PROBE = {"h2": 210.0, "ch4": 120.0, "c2h6": 40.0, "c2h4": 150.0, "c2h2": 35.0}
 
 
-class Manifest(BaseModel):
-    format_version: int = FORMAT_VERSION
-    #: A digest of everything else in the manifest, and so of the graphs too.
-    version: str = ""
-    #: The SHA-256 of each graph, by file name.
-    files: dict[str, str] = {}
-    imaging: Imaging
-    clusters: Clusters
-    weights: Weights
-    partial: TriangleAlone
-    probe: Probe
-    settings: dict[str, Any]
-    data: dict[str, Any]
-    scores: dict[str, Any]
+def probe_of(model: Model) -> Probe:
+    table = model.judge(np.array([list(_PROBE.values())]), np.array([GasLevel.HIGH]))
+    return Probe(sample=_PROBE, probabilities=table.rows()[0].probabilities)
 
 
-def _version(content: Mapping[str, Any]) -> str:
+def _version(content: Mapping[str, JsonValue]) -> str:
     text = json.dumps({**content, "version": ""}, sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
@@ -50,6 +43,7 @@ def _version(content: Mapping[str, Any]) -> str:
 def write_store(folder: Path, manifest: Manifest, graphs: Mapping[str, bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     content = manifest.model_dump(mode="json")
+    content["format_version"] = FORMAT_VERSION
     for name, graph in graphs.items():
         (folder / f"{name}.onnx").write_bytes(graph)
         content["files"][f"{name}.onnx"] = hashlib.sha256(graph).hexdigest()
@@ -62,10 +56,10 @@ def read_store(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
     path = folder / MANIFEST
     try:
         content = json.loads(_read(path))
-        if content["format_version"] != FORMAT_VERSION:
+        if content["format_version"] not in range(1, FORMAT_VERSION + 1):
             raise ModelStoreError(
                 f"{path} has format version {content['format_version']}, and this release reads "
-                f"version {FORMAT_VERSION}. Upgrade faultgas."
+                f"versions 1 to {FORMAT_VERSION}. Upgrade faultgas."
             )
         manifest = Manifest.model_validate(content)
     except (ValueError, KeyError, TypeError, ValidationError) as cause:
@@ -83,9 +77,18 @@ def read_store(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
 
 def read_model(folder: Path) -> tuple[Model, Manifest]:
     manifest, graphs = read_store(folder)
-    branches = Branches(graphs, manifest.imaging)
-    model = Model(branches, manifest.clusters, manifest.weights, manifest.partial, manifest.version)
-    return model, manifest
+    return model_of(manifest, graphs), manifest
+
+
+def model_of(manifest: Manifest, graphs: Mapping[str, bytes]) -> Model:
+    return Model(
+        Branches(graphs, manifest.imaging),
+        manifest.clusters,
+        manifest.weights,
+        manifest.partial,
+        manifest.version,
+        manifest.correction,
+    )
 
 
 def _read(path: Path) -> bytes:

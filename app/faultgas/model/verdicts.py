@@ -2,20 +2,19 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from faultgas.domain.arrays import Bools, Floats, Ints
 from faultgas.domain.faults import GasLevel
 from faultgas.model.branches import Branches
+from faultgas.model.correction import Correction
 from faultgas.model.evidence import Weights, weigh
 from faultgas.model.typicality import ATYPICAL, NOISE_PPM, Clusters
-from faultgas.model.verdict_table import Verdict, VerdictTable
+from faultgas.model.verdict_table import VerdictTable
 from faultgas.standards.soft import soft_triangle_1
 from faultgas.standards.triangles import TRIANGLE_1_GASES
-
-__all__ = ["NO_VERDICT", "Model", "TriangleAlone", "Verdict", "triangle_votes"]
-NO_VERDICT = VerdictTable.blank(1).rows()[0]
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,7 @@ class Model:
     weights: Weights
     partial: TriangleAlone
     version: str = ""
+    correction: Correction | None = None
 
     def judge(self, ppm: Floats, level: Ints, over_a_limit: Bools | None = None) -> VerdictTable:
         """For (n, 5) gases, NaN where missing, and each sample's GasLevel.
@@ -51,18 +51,19 @@ class Model:
         if len(ppm) and not math.isnan(ppm.sum()):
             return self._by_branches(ppm, level)
         table = VerdictTable.blank(len(ppm))
-        complete = ~np.isnan(ppm).any(axis=1)
+        complete = ~np.isnan(ppm.sum(axis=1))
         if complete.any():
             table.put(complete, self._by_branches(ppm[complete], level[complete]))
         if over_a_limit is not None:
-            partial = ~complete & over_a_limit & (ppm[:, TRIANGLE_1_GASES].sum(axis=1) > 0)
-            if partial.any():
-                table.put(partial, self._by_triangle(ppm[partial]))
+            triangle = ~complete & over_a_limit & (ppm[:, TRIANGLE_1_GASES].sum(axis=1) > 0)
+            if triangle.any():
+                table.put(triangle, self._by_triangle(ppm[triangle]))
         return table
 
     def _by_branches(self, ppm: Floats, level: Ints) -> VerdictTable:
         votes, typicality = self.branches.votes(ppm), self.clusters.typicality(ppm)
-        fused = weigh(votes, typicality, level, self.weights)
+        correct = partial(self.correction.apply, ppm, typicality) if self.correction else None
+        fused = weigh(votes, typicality, level, self.weights, correct)
         return VerdictTable.of(fused, votes, level, typicality < ATYPICAL, self.weights)
 
     def _by_triangle(self, ppm: Floats) -> VerdictTable:
@@ -74,9 +75,3 @@ class Model:
         clarity = total / (total + 3 * NOISE_PPM)
         fused = weigh(votes, clarity, level, weights)
         return VerdictTable.of(fused, votes, level, clarity < ATYPICAL, weights)
-
-    def verdicts(self, ppm: Floats, level: Ints, branches: bool = True) -> list[Verdict]:
-        return self.judge(ppm, level).rows(branches)
-
-    def partial_verdicts(self, ppm: Floats, level: Ints, branches: bool = True) -> list[Verdict]:
-        return self._by_triangle(ppm).rows(branches)
