@@ -1,30 +1,18 @@
-import numpy as np
 import pytest
 import torch
 from torchvision.models import mobilenet_v2
 
-from faultgas.tables.options import ReadOptions
-from faultgas.tables.reader import read_file
-from faultgas_training.data import cases_from
-
-PATTERNS = {
-    "normal": (12, 6, 4, 3, 0.1),
-    "PD": (1500, 80, 12, 1, 0.1),
-    "D1": (150, 20, 3, 15, 110),
-    "D2": (800, 300, 40, 500, 600),
-    "T1": (40, 130, 160, 14, 0.1),
-    "T2": (70, 420, 130, 300, 0.5),
-    "T3": (90, 240, 70, 900, 8),
-}
+from faultgas_training.cli import main
+from tests.adaptation.made_up import HEADER, PATTERNS, around, cases_in
 
 
 def made_up(per_class, seed):
-    rng, lines = np.random.default_rng(seed), ["source,h2,ch4,c2h6,c2h4,c2h2,label"]
-    for label, pattern in PATTERNS.items():
-        for number in range(per_class * (2 if label == "T3" else 1)):
-            ppm = ",".join(f"{value:.2f}" for value in pattern * rng.lognormal(0, 0.2, 5))
-            widened = "T1|T2" if label == "T2" and number % 2 else label
-            lines.append(f"{'abc'[number % 3]},{ppm},{widened}")
+    """T3 is twice as common as the others, and half of T2 is labelled with a set."""
+    lines = [HEADER]
+    for fault in PATTERNS:
+        for number, ppm in enumerate(around(fault, per_class * (2 if fault == "T3" else 1), seed)):
+            label = "T1|T2" if fault == "T2" and number % 2 else fault
+            lines.append(f"{'abc'[number % 3]},{','.join(map(str, ppm))},{label}")
     return "\n".join(lines)
 
 
@@ -41,4 +29,22 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def cases(folder):
-    return cases_from(read_file((folder / "cases.csv").read_bytes(), ReadOptions()))
+    return cases_in((folder / "cases.csv").read_text())
+
+
+@pytest.fixture(scope="session")
+def train(folder):
+    """Runs `faultgas-train`, with options given as one string and paths by name."""
+
+    def run(command, options="", **paths):
+        named = [f"--{name.replace('_', '-')}={path}" for name, path in paths.items()]
+        return main([command, f"--weights={folder / 'weights.pth'}", *options.split(), *named])
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def store(folder, train):
+    brief = "--folds 2 --epochs 40 --set trees=10"
+    assert train("fit", brief, data=folder / "cases.csv", out=folder / "store") == 0
+    return folder / "store"

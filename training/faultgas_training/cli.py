@@ -3,6 +3,7 @@
 import argparse
 import importlib.util
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -11,7 +12,10 @@ from faultgas.cli.reader_arguments import add_reader_arguments
 from faultgas.domain.errors import InvalidInputError
 from faultgas.model.images import ImageStyle
 from faultgas.settings import Settings
+from faultgas_training.data.corpus import build, download, local_copy, public_sources
 from faultgas_training.recipe import PRESETS
+
+GITHUB = "https://raw.githubusercontent.com"
 
 _NEEDED = (
     "torch",
@@ -29,6 +33,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="faultgas-train", description="Train and evaluate models."
     )
     commands = parser.add_subparsers(required=True, dest="command")
+
+    corpus = commands.add_parser("corpus", help="rebuild the training cases from public files")
+    corpus.add_argument("--out", type=Path, required=True, metavar="FILE", help="a CSV file")
+    origin = corpus.add_mutually_exclusive_group().add_argument
+    origin("--from", type=Path, dest="folder", metavar="DIR", help="local copies of the files")
+    origin("--mirror", default=GITHUB, metavar="URL", help="default: %(default)s")
 
     fit = commands.add_parser("fit", help="train, and write a model store")
     fit.add_argument("--data", type=Path, required=True, metavar="FILE", help="labelled cases")
@@ -77,6 +87,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(arguments: argparse.Namespace) -> int:
+    if arguments.command == "corpus":  # The one command that needs no torch.
+        fetch = (
+            partial(local_copy, arguments.folder)
+            if arguments.folder
+            else partial(download, arguments.mirror)
+        )
+        print(f"Wrote {build(public_sources(), fetch, arguments.out):,} cases to {arguments.out}.")
+        return 0
     if missing := [name for name in _NEEDED if importlib.util.find_spec(name) is None]:
         raise InvalidInputError(
             f"Training needs {', '.join(missing)}. Install the train extra: in a checkout, "

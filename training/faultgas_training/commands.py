@@ -5,28 +5,29 @@ import json
 import os
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 import torch
-from pydantic import TypeAdapter, ValidationError
+from pydantic import JsonValue, TypeAdapter, ValidationError
 
+from faultgas.adaptation.cases import Cases
 from faultgas.cli.reader_arguments import read_path
 from faultgas.diagnosis.loading import load_diagnoser
 from faultgas.domain.errors import InvalidInputError
 from faultgas.settings import Settings
-from faultgas_training import evaluation, paper_dbn, paper_fusion
 from faultgas_training import fit as fitting
-from faultgas_training.cases import Cases
-from faultgas_training.cnn import imagenet_weights
-from faultgas_training.data import cases_from, check_trainable
+from faultgas_training.data.checks import check_trainable, every_case
+from faultgas_training.evaluation import report
+from faultgas_training.evaluation.validation import CrossValidation
+from faultgas_training.networks.cnn import imagenet_weights
+from faultgas_training.papers import deep_parallel, rough_set
 from faultgas_training.recipe import PRESETS, Recipe
-from faultgas_training.validation import CrossValidation
 
 
 def fit(arguments: argparse.Namespace, settings: Settings) -> None:
-    base = asdict(PRESETS[arguments.preset])
+    preset = PRESETS[arguments.preset]
     given = {"size": arguments.image_size, "style": arguments.image_style}
-    base["imaging"] |= {name: value for name, value in given.items() if value is not None}
+    base = preset.settings()
+    base["imaging"] = asdict(preset.imaging) | {k: v for k, v in given.items() if v is not None}
     if arguments.depth is not None:
         base["cnn_depth"] = arguments.depth
     recipe = _recipe(base, arguments)
@@ -55,29 +56,29 @@ def evaluate(arguments: argparse.Namespace, settings: Settings) -> None:
         if validating:
             recipe = _recipe(manifest.settings, arguments)
             validation = CrossValidation(cases, recipe, imagenet_weights(arguments.weights))
-    print(evaluation.evaluate(diagnoser.model, cases, validation, tests, arguments.out))
+    print(report.evaluate(diagnoser.model, cases, validation, tests, arguments.out))
 
 
 def papers(arguments: argparse.Namespace, settings: Settings) -> None:
     if not arguments.data and not arguments.rough_set_data:
         raise InvalidInputError("Give --data, --rough-set-data or both.")
     arguments.out.mkdir(parents=True, exist_ok=True)
-    recipe = _recipe(asdict(PRESETS["paper"]), arguments)
+    recipe = _recipe(PRESETS["paper"].settings(), arguments)
     reports = {}
     if arguments.rough_set_data:
         cases = _cases(arguments.rough_set_data, arguments, settings)
-        reports["paper-dbn.md"] = paper_dbn.reproduce(cases, recipe)
+        reports["paper-dbn.md"] = rough_set.reproduce(cases, recipe)
     if arguments.data:
         cases = _cases(arguments.data, arguments, settings)
         imagenet = imagenet_weights(arguments.weights)
-        reports["paper-fusion.md"] = paper_fusion.reproduce(cases, recipe, imagenet)
+        reports["paper-fusion.md"] = deep_parallel.reproduce(cases, recipe, imagenet)
     for name, text in reports.items():
         (arguments.out / name).write_text(text, encoding="utf-8")
         print(text)
 
 
 def _cases(path: Path, arguments: argparse.Namespace, settings: Settings) -> Cases:
-    cases = cases_from(read_path(path, arguments, settings))
+    cases = every_case(read_path(path, arguments, settings))
     if arguments.folds is None:
         return cases
     if arguments.folds < 2:
@@ -85,7 +86,7 @@ def _cases(path: Path, arguments: argparse.Namespace, settings: Settings) -> Cas
     return replace(cases, fold=cases.fold % arguments.folds)
 
 
-def _recipe(base: dict[str, Any], arguments: argparse.Namespace) -> Recipe:
+def _recipe(base: dict[str, JsonValue], arguments: argparse.Namespace) -> Recipe:
     if arguments.seed is not None:
         base["seed"] = arguments.seed
     for change in arguments.set:

@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from typing import Self
 
+from pydantic import JsonValue, TypeAdapter
+
 from faultgas.domain.errors import InvalidInputError
 from faultgas.model.branches import Imaging
 
@@ -42,9 +44,13 @@ class Recipe:
     triangle_splits_discharges: bool = True
     #: What the trees make of a fault whose label both Duval's triangle and his pentagon reject.
     disputed_weight: float = 0.3
+    #: How far each label moves towards the class that its source's custom suggests is behind it.
+    custom_removed: float = 0.6
+    #: The part of each fault's target that comes from Duval's triangle and pentagon.
+    duval_share: float = 0.1
 
     #: Extremely randomised trees, a branch of their own and the networks' teacher. 0 for none.
-    trees: int = 120
+    trees: int = 60
     leaf_cases: int = 4
     #: The share of each batch that is made-up cases, labelled by the trees.
     distilled: float = 0.7
@@ -72,6 +78,10 @@ class Recipe:
             raise InvalidInputError(f"The depth runs from the frozen layers up to {WHOLE_DEPTH}.")
         if not 10 <= self.imaging.size <= 512:
             raise InvalidInputError("The image size must be from 10 to 512 pixels.")
+
+    def settings(self) -> dict[str, JsonValue]:
+        """As the manifest holds them."""
+        return dict(TypeAdapter(Recipe).dump_python(self, mode="json"))
 
     def with_epochs(self, epochs: int) -> Self:
         lstm, cnn, dbn = (

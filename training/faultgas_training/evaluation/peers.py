@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Protocol
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -14,21 +14,26 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from faultgas.diagnosis.severity import gas_levels
+from faultgas.adaptation.cases import Cases, hits, stratified_folds
+from faultgas.diagnosis.levels import gas_levels
 from faultgas.domain.arrays import Floats, Floats32, Ints
-from faultgas.domain.faults import GasLevel
+from faultgas.model.evidence import ALLOWED
 from faultgas.model.features import TOTAL_GAS, log_features
 from faultgas.standards.pentagons import duval_pentagon_1
 from faultgas.standards.ratios import iec_ratios, rogers
 from faultgas.standards.rules import Method
 from faultgas.standards.triangles import duval_triangle_1
-from faultgas_training.cases import Cases
-from faultgas_training.data import stratified_folds
-from faultgas_training.scores import as_classes, hits
+from faultgas_training.evaluation.scores import as_classes
 
 #: Gases to classes.
 Classifier = Callable[[Floats], Ints]
 Peer = Callable[[Cases], Classifier]
+
+
+class Learner(Protocol):
+    def fit(self, points: Floats, classes: Ints, /) -> object: ...
+
+    def predict(self, points: Floats, /) -> Ints: ...
 
 
 class FuzzyCMeans:
@@ -63,7 +68,7 @@ def _log_gases(ppm: Floats) -> Floats32:
 
 
 def _learner(
-    make: Callable[[], Any], features: Callable[[Floats], Floats32], cases: Cases
+    make: Callable[[], Learner], features: Callable[[Floats], Floats32], cases: Cases
 ) -> Classifier:
     """These take one class for a case, so a set becomes its member that a forest favours."""
     values, single = log_features(cases.ppm), cases.labels.sum(axis=1) == 1
@@ -101,7 +106,7 @@ def _standard(method: Method) -> Peer:
     """The zones have no normal, so low gas is called normal. A mixed or absent answer is wrong."""
 
     def classify(ppm: Floats) -> Ints:
-        return np.where(gas_levels(ppm) == GasLevel.LOW, 0, as_classes(method(ppm).tolist()))
+        return np.where(ALLOWED[gas_levels(ppm), 1], as_classes(method(ppm).tolist()), 0)
 
     return lambda cases: classify
 

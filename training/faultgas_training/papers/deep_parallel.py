@@ -7,22 +7,20 @@ from functools import partial
 import numpy as np
 import torch
 from torch import nn
-from tqdm import tqdm
 
+from faultgas.adaptation.cases import Cases, hits, stratified_folds
 from faultgas.domain.arrays import Floats, Ints
 from faultgas.domain.faults import FAULTS
 from faultgas.model.fusion import Frame
-from faultgas_training.adasyn import oversample
-from faultgas_training.branches import inputs_of
-from faultgas_training.cases import Cases
-from faultgas_training.cnn import GasCnn, Tensors
-from faultgas_training.data import stratified_folds
-from faultgas_training.loop import train, with_noise
-from faultgas_training.lstm import GasLstm
-from faultgas_training.markdown import table
-from faultgas_training.peers import PAPER_PEERS
+from faultgas_training.data.adasyn import oversample
+from faultgas_training.evaluation.markdown import table
+from faultgas_training.evaluation.peers import PAPER_PEERS
+from faultgas_training.networks.branches import inputs_of
+from faultgas_training.networks.cnn import GasCnn, Tensors
+from faultgas_training.networks.loop import train, with_noise
+from faultgas_training.networks.lstm import GasLstm
+from faultgas_training.progress import tracked
 from faultgas_training.recipe import Recipe
-from faultgas_training.scores import hits
 
 NOISE = 0.03
 #: The paper does not give its two weights.
@@ -67,7 +65,7 @@ def reproduce(cases: Cases, recipe: Recipe, imagenet: Tensors) -> str:
     found = defaultdict(list)
     for title, parts in protocols.items():
         right: dict[str, list[bool]] = defaultdict(list)
-        for seen, rest in tqdm(parts, desc=title):
+        for seen, rest in tracked(parts, title):
             for name, answers in _answers(seen, rest.ppm, recipe, imagenet).items():
                 right[name] += hits(answers, rest.labels).tolist()
         for name, flags in right.items():

@@ -9,19 +9,19 @@ import torch
 from sklearn.mixture import GaussianMixture
 from torch import Tensor, nn
 
+from faultgas.adaptation.cases import Cases
 from faultgas.domain.arrays import Floats
 from faultgas.model.branches import NETWORKS, Imaging, branch_input
 from faultgas.model.features import FEATURES, TOTAL_GAS, gas_sequence, log_features
 from faultgas.model.typicality import Clusters, position
-from faultgas_training import adasyn, selection
-from faultgas_training.cases import Cases
-from faultgas_training.cnn import GasCnn, Tensors
-from faultgas_training.dbn import GasDbn
-from faultgas_training.export import BATCH_SIZES, check_parity, export
-from faultgas_training.loop import train
-from faultgas_training.lstm import GasLstm
+from faultgas_training.data import adasyn, selection
+from faultgas_training.networks.cnn import GasCnn, Tensors
+from faultgas_training.networks.dbn import GasDbn
+from faultgas_training.networks.export import BATCH_SIZES, check_parity, export
+from faultgas_training.networks.loop import train
+from faultgas_training.networks.lstm import GasLstm
+from faultgas_training.networks.trees import Trees
 from faultgas_training.recipe import Recipe
-from faultgas_training.trees import Trees
 
 MAX_CLUSTERS = 8
 #: The share of training cases that count as wholly typical.

@@ -6,19 +6,19 @@ import numpy as np
 from matplotlib.figure import Figure
 from sklearn.manifold import TSNE
 
+from faultgas.adaptation.cases import Cases, label_names
 from faultgas.domain.arrays import Bools, Ints
 from faultgas.domain.faults import FAULTS
 from faultgas.model.features import OFFSET_PPM
-from faultgas_training.adasyn import oversample
-from faultgas_training.cases import Cases, label_names
-from faultgas_training.scores import Reliability
+from faultgas_training.data.adasyn import oversample
+from faultgas_training.evaluation.scores import Reliability
 
 _MARKERS = "o^vsDP*X<>ph"
 
 
 def confusion(answers: Ints, labels: Bools, path: Path) -> None:
     names, rows = np.unique(label_names(labels), return_inverse=True)
-    counts = np.zeros((len(names), len(FAULTS) + 1), dtype=int)
+    counts = np.zeros((len(names), len(FAULTS) + 1), dtype=int)  # The last: no answer.
     np.add.at(counts, (rows, answers), 1)
     shares = counts[:, :-1] / counts.sum(axis=1, keepdims=True)
     figure = Figure(figsize=(5, 5), layout="constrained")

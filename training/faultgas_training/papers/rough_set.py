@@ -7,16 +7,15 @@ from functools import partial
 import numpy as np
 import torch
 from sklearn.model_selection import train_test_split
-from tqdm import tqdm
 
+from faultgas.adaptation.cases import Cases, hits, label_names
 from faultgas.model.features import RATIOS
-from faultgas_training.branches import inputs_of, pretrained_dbn
-from faultgas_training.cases import Cases, label_names
-from faultgas_training.loop import train
-from faultgas_training.markdown import table
+from faultgas_training.data.selection import choose_ratios
+from faultgas_training.evaluation.markdown import table
+from faultgas_training.networks.branches import inputs_of, pretrained_dbn
+from faultgas_training.networks.loop import train
+from faultgas_training.progress import tracked
 from faultgas_training.recipe import Recipe
-from faultgas_training.scores import hits
-from faultgas_training.selection import choose_ratios
 
 RUNS = 10
 PUBLISHED_RATIOS = (
@@ -61,15 +60,15 @@ def reproduce(cases: Cases, recipe: Recipe) -> str:
     both = chosen()
     shapes = [
         ["-".join(map(str, hidden)), published, accuracy(both, hidden)]
-        for hidden, published in tqdm(TABLE_7.items(), desc="Table 7")
+        for hidden, published in tracked(TABLE_7.items(), "Table 7")
     ]
-    steps = [
+    steps: list[list[object]] = [
         [*("yes" if used else "no" for used in step), published, accuracy(chosen(*step))]
-        for step, published in tqdm(TABLE_10.items(), desc="Table 10")
+        for step, published in tracked(TABLE_10.items(), "Table 10")
     ]
     theirs = accuracy([[RATIOS.index(name) for name in PUBLISHED_RATIOS]] * RUNS)
     ours = ", ".join(RATIOS[column] for column in choose_ratios(cases, recipe.dbn_ratios))
-    ratios = [
+    ratios: list[list[object]] = [
         ["The paper's", ", ".join(PUBLISHED_RATIOS), theirs],
         ["Ours, on all cases", ours, steps[0][-1]],
     ]

@@ -4,19 +4,15 @@ import numpy as np
 from onnx import TensorProto, helper
 from sklearn.ensemble import ExtraTreesRegressor
 
+from faultgas.adaptation.cases import Cases
 from faultgas.domain.arrays import Floats, Floats32
 from faultgas.domain.faults import FAULTS
 from faultgas.model.features import FEATURES, log_features
-from faultgas.standards.pentagons import duval_pentagon_1
-from faultgas.standards.soft import SoftZones, soft_triangle_1
-from faultgas.standards.triangles import duval_triangle_1
-from faultgas_training.cases import Cases
+from faultgas_training.data.targets import targets
 from faultgas_training.recipe import Recipe
 
-_DISCHARGES = [FAULTS.index("D1"), FAULTS.index("D2")]
 #: These shares are offered unlogged too, where random thresholds fall among their larger values.
 _SHARES = np.arange(FEATURES.index("H2/C2"), FEATURES.index("H2/HCC") + 1)
-_DUVAL = SoftZones([duval_triangle_1, duval_pentagon_1])
 
 
 def _inputs(ppm: Floats) -> Floats32:
@@ -32,7 +28,7 @@ class Trees:
             max_features=0.5,
             random_state=recipe.seed,
         )
-        self._forest.fit(_inputs(cases.ppm), _shared_labels(cases, recipe), _trust(cases, recipe))
+        self._forest.fit(_inputs(cases.ppm), *targets(cases, recipe))
 
     def __call__(self, ppm: Floats) -> Floats:
         probabilities: Floats = self._forest.predict(_inputs(ppm))
@@ -82,28 +78,3 @@ class Trees:
         return bytes(
             helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
         )
-
-
-def _trust(cases: Cases, recipe: Recipe) -> Floats:
-    """Each case's weight: 1 if it is normal or either of Duval's diagrams bears its label out."""
-    support = np.minimum(2 * (_DUVAL(cases.ppm) * cases.labels).sum(axis=1), 1)
-    return np.where(cases.labels[:, 0], 1, recipe.disputed_weight * (1 - support) + support)
-
-
-def _shared_labels(cases: Cases, recipe: Recipe) -> Floats:
-    """Each label as a distribution. A set is shared out as the singly labelled cases suggest."""
-    features, single = log_features(cases.ppm), cases.labels.sum(axis=1) == 1
-    shares = np.ones(cases.labels.shape)
-    if single.any():
-        guide = ExtraTreesRegressor(
-            50, max_features=0.3, min_samples_leaf=3, random_state=recipe.seed
-        )
-        shares = guide.fit(features[single], cases.labels[single]).predict(features)
-    if recipe.triangle_splits_discharges:
-        # Few cases say which discharge they were, and on a new source the triangle knows better.
-        zones = soft_triangle_1(cases.ppm)[:, _DISCHARGES]
-        decided = np.ptp(zones, axis=1) > 0
-        shares[np.ix_(decided, _DISCHARGES)] = zones[decided]
-    shares = (shares + 1e-3) * cases.labels
-    shared: Floats = shares / shares.sum(axis=1, keepdims=True)
-    return shared

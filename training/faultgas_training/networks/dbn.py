@@ -56,12 +56,14 @@ def _contrastive_divergence(
         squared = 0.0
         for seen in data[torch.randperm(len(data))].split(RBM_BATCH):
             hidden = layer(seen).sigmoid()
-            dreamt = torch.bernoulli(hidden) @ layer.weight + visible_bias
-            dreamt = dreamt if gaussian else dreamt.sigmoid()
-            echo = layer(dreamt).sigmoid()
-            layer.weight.add_(RBM_RATE * (hidden.T @ seen - echo.T @ dreamt) / len(seen))
-            layer.bias.add_(RBM_RATE * (hidden - echo).mean(dim=0))
-            visible_bias += RBM_RATE * (seen - dreamt).mean(dim=0)
-            squared += float((seen - dreamt).square().sum())
+            reconstructed = torch.bernoulli(hidden) @ layer.weight + visible_bias
+            reconstructed = reconstructed if gaussian else reconstructed.sigmoid()
+            hidden_again = layer(reconstructed).sigmoid()
+            layer.weight.add_(
+                RBM_RATE * (hidden.T @ seen - hidden_again.T @ reconstructed) / len(seen)
+            )
+            layer.bias.add_(RBM_RATE * (hidden - hidden_again).mean(dim=0))
+            visible_bias += RBM_RATE * (seen - reconstructed).mean(dim=0)
+            squared += float((seen - reconstructed).square().sum())
         errors.append(squared / data.numel())
     return errors

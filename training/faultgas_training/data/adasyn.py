@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
+from faultgas.adaptation.cases import Cases
 from faultgas.domain.arrays import Floats
 from faultgas.model.features import OFFSET_PPM
-from faultgas_training.cases import Cases
 
 NEIGHBOURS = 5
 

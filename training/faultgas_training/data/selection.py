@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.stats import entropy
 
+from faultgas.adaptation.cases import Cases
 from faultgas.domain.arrays import Bools, Floats, Ints
 from faultgas.model.features import RATIOS, log_features
-from faultgas_training.cases import Cases
 
 MAX_CORRELATION = 0.7
 #: A neighbourhood reaches a standard deviation over TAU along each attribute.

@@ -6,13 +6,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from faultgas.adaptation.cases import Cases
 from faultgas.domain.arrays import Floats
 from faultgas.domain.faults import FAULTS
-from faultgas_training.cases import Cases
 from faultgas_training.recipe import Recipe, Schedule
 
 #: Made-up cases that the teacher labels for one network.
-LESSONS = 30_000
+MADE_UP_CASES = 30_000
 
 
 def with_noise(ppm: Floats, rng: np.random.Generator, sigma: float) -> Floats:
@@ -38,16 +38,16 @@ def train(
     """`on_progress` is told each step's fraction of the whole."""
     rng = np.random.default_rng(recipe.seed)
     steps = schedule.steps(len(cases))
-    taught = round(schedule.batch * recipe.distilled) if teacher else 0
-    real = schedule.batch - taught
+    distilled = round(schedule.batch * recipe.distilled) if teacher else 0
+    real = schedule.batch - distilled
     passes = [rng.permutation(len(cases)) for _ in range(steps * real // len(cases) + 1)]
     batches = np.concatenate(passes)[: steps * real].reshape(steps, real)
     labels = torch.from_numpy(cases.labels).float()
-    lessons, answers = cases.ppm, labels
-    if teacher and taught:
-        parents = cases.ppm[rng.integers(len(cases), size=LESSONS)]
-        lessons = with_noise(parents, rng, recipe.distilled_noise)
-        answers = torch.from_numpy(teacher(lessons)).float()
+    made_up, answers = cases.ppm, labels
+    if teacher and distilled:
+        parents = cases.ppm[rng.integers(len(cases), size=MADE_UP_CASES)]
+        made_up = with_noise(parents, rng, recipe.distilled_noise)
+        answers = torch.from_numpy(teacher(made_up)).float()
 
     parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(
@@ -59,8 +59,8 @@ def train(
     )
     network.train()
     for rows in batches:
-        picked = rng.integers(len(lessons), size=taught)
-        logits = network(inputs(np.concatenate([cases.ppm[rows], lessons[picked]])))
+        picked = rng.integers(len(made_up), size=distilled)
+        logits = network(inputs(np.concatenate([cases.ppm[rows], made_up[picked]])))
         loss = set_loss(logits[:real], labels[rows], recipe.label_noise).sum()
         loss -= (answers[picked] * logits[real:].log_softmax(dim=1)).sum()
         optimiser.zero_grad()

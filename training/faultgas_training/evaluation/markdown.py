@@ -1,5 +1,6 @@
 """Tables for the reports."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 
@@ -7,7 +8,7 @@ def _cell(value: object) -> str:
     if isinstance(value, list):
         return "–".join(map(_cell, value))
     if isinstance(value, float):
-        return f"{value:.3f}"
+        return "" if math.isnan(value) else f"{value:.3f}"
     return "" if value is None else str(value).replace("|", "\\|")
 
 

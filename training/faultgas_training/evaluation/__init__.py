@@ -1,0 +1,1 @@
+"""Cross-validation, scores, the methods to compare with, and the reports."""

@@ -1,0 +1,1 @@
+"""The branches, how they are trained, and their export to ONNX."""
