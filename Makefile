@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: install serve test bench
+.PHONY: install serve test bench model
 
 install: $(VENV)/.serving
 
@@ -19,6 +19,12 @@ test: $(VENV)/.everything
 # Needs Linux, two idle cores and wrk. ONLY="singles files" runs some of the parts.
 bench: $(VENV)/.everything .bench/mlserver/.installed
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# Rebuilds the bundled model from its public sources. FROM=DIR reads local copies of them, and
+# WEIGHTS=FILE the ImageNet weights.
+model: $(VENV)/.everything
+	$(BIN)/faultgas-train corpus --out data/cases.csv $(if $(FROM),--from "$(FROM)")
+	$(BIN)/faultgas-train fit --data data/cases.csv --out model_store $(if $(WEIGHTS),--weights "$(WEIGHTS)")
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -91,7 +91,7 @@ def model_seconds(count: int = 20_000) -> float:
 
     def judge() -> None:
         for ppm, level in zip(chunks, levels, strict=True):
-            model.judge(ppm, level)
+            model.judge(ppm, level).rows()
 
     return seconds(judge, 3) / count
 

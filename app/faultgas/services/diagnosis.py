@@ -13,7 +13,7 @@ from faultgas.domain.diagnosis import Diagnosis
 from faultgas.domain.errors import FieldError, InvalidInputError, TooLargeError, UnavailableError
 from faultgas.domain.gases import KEY_GASES
 from faultgas.domain.samples import Sample, parse_sample
-from faultgas.model.store import Manifest
+from faultgas.model.manifest import Manifest
 from faultgas.services.batches import Batch, diagnose_each
 from faultgas.services.metrics import Metrics
 from faultgas.services.scheduling import Coalescer, Lanes, Pieces

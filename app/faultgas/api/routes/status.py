@@ -1,10 +1,11 @@
 """The routes that describe the service: its model, its health and its metrics."""
 
 import asyncio
-from typing import Any, Literal
+from typing import Literal
 
 from fastapi import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from pydantic import JsonValue
 from typing_extensions import TypedDict
 
 from faultgas.api.dependencies import (
@@ -16,6 +17,7 @@ from faultgas.api.openapi import also
 from faultgas.api.responses import JsonResponse
 from faultgas.api.routing import new_router
 from faultgas.domain.faults import FAULTS, Fault
+from faultgas.model.manifest import Adaptation, Scores, TrainingData
 
 router = new_router("service", prefix="")
 
@@ -24,11 +26,13 @@ class ModelInfo(TypedDict):
     version: str
     classes: list[Fault]
     branches: list[str]
-    training_data: dict[str, Any]
+    training_data: TrainingData
     #: On the folds of the training data. `scores` has the rest, by protocol.
     accuracy: float
-    scores: dict[str, Any]
-    settings: dict[str, Any]
+    scores: dict[str, Scores]
+    settings: dict[str, JsonValue]
+    #: Set where `faultgas adapt` has fitted the model to a utility's own cases.
+    adaptation: Adaptation | None
 
 
 class Health(TypedDict):
@@ -48,6 +52,7 @@ async def model(services: Service, _: Reader) -> Response:
             accuracy=manifest.scores["folds"]["accuracy"],
             scores=manifest.scores,
             settings=manifest.settings,
+            adaptation=manifest.adaptation,
         )
     )
 
