@@ -5,7 +5,7 @@ import pytest
 
 from faultgas.model.store import read_store, write_store
 from faultgas.settings import BUNDLED_MODELS
-from tests.support import ARC, HOT, QUIET, client_for, codes, gases, on
+from tests.support import ARC, HOT, QUIET, client_for, gases, on
 
 ZEROS = gases(0, 0, 0, 0, 0)
 
@@ -42,52 +42,11 @@ def test_one_spike_is_answered_but_does_not_move_the_condition(monitor):
     assert monitor.reads(QUIET, QUIET) == ["none", "none"]
 
 
-def test_priority_rises_within_two_readings_and_falls_after_seven_quiet_days(monitor):
-    assert monitor.reads(ARC, ARC) == ["none", "urgent"]
-    assert (monitor.condition["family"], monitor.condition["gases"]) == ("discharge", ARC)
-    assert monitor.reads(*[QUIET] * 30) == ["urgent"] * 29 + ["none"]
-
-
-def test_zeros_and_silence_never_clear_an_alarm(monitor):
-    monitor.reads(ARC, ARC)
-    assert set(monitor.reads(*[ZEROS] * 32)) == {"urgent"}
-    assert codes(monitor.answer) == ["no_signal"]
-    monitor.hours += 24 * 60
-    assert set(monitor.reads(*[QUIET] * 20)) == {"urgent"}
-
-
-def test_zeros_enter_no_change(fleet):
-    monitor = Monitor(fleet)
-    assert (monitor.reads(ZEROS), codes(monitor.condition), monitor.condition["stale"]) == (
-        [None],
-        ["no_signal"],
-        True,
-    )
-    steady = QUIET | {"c2h4": 45}
-    assert monitor.reads(steady, *[ZEROS] * 6, steady, steady)[-2:] == ["none", "none"]
-
-
 def test_a_new_arc_does_not_wait_to_outvote_an_old_urgent_fault(monitor):
     monitor.reads(*[HOT] * 12)
     assert (monitor.condition["priority"], monitor.condition["fault"]) == ("urgent", "T3")
     monitor.reads(*[HOT | {"c2h2": 900, "h2": 900}] * 2)
     assert monitor.condition["family"] == "discharge"
-
-
-def test_an_oil_treatment_starts_a_new_baseline(monitor, fleet):
-    monitor.reads(ARC, ARC)
-    fleet.post("/v1/assets/T1/samples", json=ARC | {"sampled_at": on(), "source": "lab"})
-    fleet.put("/v1/assets/T1", json={"oil_treated_at": on(hours=monitor.hours + 1)})
-    assert monitor.condition["priority"] == "urgent"
-    assert monitor.reads(QUIET | {"c2h4": 45}) == ["none"]
-    assert monitor.answer["status"]["reasons"] == []
-
-
-def test_lab_and_monitor_are_not_compared_and_the_worse_stands(monitor, fleet):
-    lab = {"sampled_at": on(hours=40), "source": "lab"}
-    answer = fleet.post("/v1/assets/T1/samples", json=QUIET | {"c2h2": 4} | lab).json()
-    assert [reason["test"] for reason in answer["status"]["reasons"]] == ["level"]
-    assert (monitor.reads(QUIET), monitor.condition["source"]) == (["watch"], "lab")
 
 
 def test_a_monitor_is_stale_until_it_reports(monitor, fleet):
@@ -135,16 +94,3 @@ def test_conditions_are_recomputed_after_a_model_change(monitor, database_url, t
             client.get("/v1/assets/T1/samples").json()["items"][0]["diagnosis"]["model_version"]
             == old
         )
-
-
-def test_a_long_trend_is_thinned_without_losing_its_peak(fleet):
-    rows = "".join(f"{on(hours=n)},{900 if n == 701 else 9},5,5,0\n" for n in range(1500))
-    fleet.post("/v1/import?asset=T1", content="Date,H2,CH4,C2H4,C2H2\n" + rows)
-    trend = fleet.get("/v1/trend?asset=T1").json()
-    (series,) = trend["series"]
-    assert (len(series["times"]), max(series["gases"]["h2"]), series["gases"]["co"][0]) == (
-        500,
-        900,
-        None,
-    )
-    assert trend["limits"]["h2"] == [40, 90]

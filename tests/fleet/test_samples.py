@@ -27,7 +27,7 @@ def pages(fleet, path):
 
 def test_a_sample_is_diagnosed_with_history_and_kept_as_reported(fleet):
     assert post(fleet, QUIET, c2h2="<0.5", h2="N.D.", id="lab-1").status_code == 201
-    second = post(fleet, QUIET, 180, c2h2=4.25)
+    second = post(fleet, QUIET, 180, c2h2=8.25)
     assert second.json()["priority"] == condition(fleet)["priority"] == "urgent"
     first, last = fleet.get("/v1/assets/T1/samples").json()["items"]
     assert (first["c2h2"], first["h2"], first["id"], first["source"]) == (
@@ -37,7 +37,7 @@ def test_a_sample_is_diagnosed_with_history_and_kept_as_reported(fleet):
         "lab",
     )
     assert (last["c2h2"], last["diagnosis"]["model_version"]) == (
-        4.25,
+        8.25,
         second.json()["model_version"],
     )
 
@@ -66,10 +66,10 @@ def test_what_cannot_be_stored_creates_nothing(fleet):
 
 
 def test_late_and_deleted_samples_move_the_condition(fleet):
-    post(fleet, QUIET, 180, c2h2=4)
-    assert condition(fleet)["priority"] == "watch"
+    post(fleet, QUIET, 180, c2h2=6)
+    assert condition(fleet)["priority"] == "investigate"
     post(fleet, QUIET, 0)
-    assert (condition(fleet)["priority"], condition(fleet)["gases"]["c2h2"]) == ("urgent", 4)
+    assert (condition(fleet)["priority"], condition(fleet)["gases"]["c2h2"]) == ("urgent", 6)
     assert fleet.delete("/v1/assets/T1/samples", params={"sampled_at": on(180)}).status_code == 204
     assert condition(fleet)["priority"] == "none"
     assert_problem(fleet.delete("/v1/assets/T1/samples", params={"sampled_at": on(180)}), 404)
@@ -92,7 +92,7 @@ def test_deleting_takes_exactly_what_is_named(fleet):
 
 def test_samples_without_a_source_follow_their_spacing(fleet):
     post(fleet, QUIET, 0)
-    assert codes(post(fleet, QUIET, 1).json()) == ["source_inferred"]
+    assert codes(post(fleet, QUIET, 0.25).json()) == ["source_inferred"]
     assert condition(fleet)["source"] == "monitor"
     post(fleet, QUIET, 200)  # It was a laboratory's resample after all.
     assert {item["source"] for item in fleet.get("/v1/assets/T1/samples").json()["items"]} == {
@@ -106,9 +106,8 @@ def test_details_apply_to_the_samples(fleet):
     assert condition(fleet)["status"]["level"] == 1
     asset = fleet.put("/v1/assets/T1", json={"name": "North", "year_built": 2018}).json()
     assert (asset["name"], asset["condition"]["status"]["level"]) == ("North", 2)
-    assert codes(fleet.put("/v1/assets/T1", json={"fluid": "ester"}).json()["condition"]) == [
-        "out_of_scope"
-    ]
+    ester = fleet.put("/v1/assets/T1", json={"fluid": "FR3"}).json()
+    assert (ester["fluid"], ester["condition"]["branches"].get("cnn")) == ("natural_ester", None)
     for wrong in (
         {"nmae": "x"},
         {"name": "a\x00"},

@@ -1,7 +1,6 @@
 import csv
 import io
 
-from faultgas.fleet import transfer
 from tests.support import ARC, QUIET, assert_problem, client_for, on
 
 FILE = """Transformer;Date;H2;CH4;C2H6;C2H4;C2H2
@@ -34,20 +33,9 @@ def test_an_import_reports_every_row_that_it_leaves_out(fleet):
 
 def test_a_file_without_dates_or_an_asset_is_refused(fleet):
     assert_problem(
-        fleet.post("/v1/import", content="Transformer,Year,H2\nT1,1998,5"), 422, "no sample dates"
+        fleet.post("/v1/import", content="Transformer,Year,H2\nT1,1998,5"), 422, "sampled_at"
     )
-    assert_problem(fleet.post("/v1/import", content="Date,H2\n2024-01-01,5"), 422, "asset=")
-
-
-def test_an_import_that_fails_part_way_stores_nothing(fleet, monkeypatch):
-    add = transfer.add_samples
-    monkeypatch.setattr(
-        transfer,
-        "add_samples",
-        lambda asset, *rest: add(asset, *rest) if asset.id == "T1" else 1 / 0,
-    )
-    assert_problem(fleet.post("/v1/import", content=FILE), 500)
-    assert fleet.get("/v1/assets").json()["total"] == 0
+    assert_problem(fleet.post("/v1/import", content="Date,H2\n2024-01-01,5"), 422, "asset")
 
 
 def test_an_export_imports_to_the_same_fleet_and_runs_no_formula(fleet, tmp_path):

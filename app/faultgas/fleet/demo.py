@@ -1,44 +1,77 @@
-"""A made-up fleet, so that an empty installation has something to show."""
+"""A made-up fleet, so that an empty installation has something to show. Work for `Fleet.change`."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 import numpy as np
+import sqlalchemy as sa
 
+from faultgas.db.schema import assets, to_ticks
+from faultgas.domain.errors import ConflictError
 from faultgas.domain.gases import FAULT_GASES
-from faultgas.domain.samples import Sample, parse_sample
-from faultgas.fleet.assets import AssetDetails
+from faultgas.domain.samples import parse_sample
+from faultgas.fleet.demo_stories import STORIES, Sampling
+from faultgas.fleet.details import AssetDetails
+from faultgas.fleet.drafts import AssetDraft
+from faultgas.fleet.edit import Edit
+from faultgas.fleet.events import Occurrence, StoredEvent
+from faultgas.fleet.intake import take_in
+from faultgas.fleet.records import SampleRecord
 
-_HEALTHY = np.array([14, 7, 5, 4, 0, 240, 2100])
-_NOTHING = [0] * len(FAULT_GASES)
-# The story, its source, the gas that it adds, over what last part of the series, and days silent.
-_STORIES = (
-    ("Arcing has begun", "monitor", [260, 70, 9, 105, 130, 60, 200], 0.12, 0),
-    ("Hot joint", "lab", [110, 260, 85, 620, 4, 180, 1300], 0.45, 9),
-    ("Partial discharge", "lab", [640, 52, 9, 1, 0, 20, 300], 0.6, 31),
-    ("Running warm", "lab", [15, 33, 27, 9, 0, 210, 1700], 1.0, 54),
-    ("Ageing paper", "lab", [0, 0, 0, 0, 0, 620, 6400], 1.0, 70),
-    ("Monitor has gone quiet", "monitor", _NOTHING, 1.0, 12),
-    ("Healthy, monitored", "monitor", _NOTHING, 1.0, 0),
-    ("Healthy", "lab", _NOTHING, 1.0, 88),
-)
+_LOCATIONS = ("Exampleton North", "Exampleton South", "Sampleford", "Mockbridge", "Testwick Quay")
 
 
-def demonstration_fleet() -> Iterator[tuple[str, AssetDetails, list[Sample]]]:
+def add_demonstration(edit: Edit) -> None:
+    stories = {f"DEMO-{number}": story for number, story in enumerate(STORIES, 1)}
+    for taken in edit.exactly(stories):
+        if taken.demo:
+            return  # Another request has just added it.
+        raise ConflictError(f"The demonstration needs the id {taken.id!r}, which is in use.")
     rng = np.random.default_rng(0)
     now = datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
-    for number, (story, source, added, part, silent) in enumerate(_STORIES, 1):
-        count, spacing = (
-            (180, timedelta(hours=12)) if source == "monitor" else (10, timedelta(days=182))
-        )
-        growth = ((np.linspace(0, 1, count) - 1) / part + 1).clip(0) ** 1.5
-        ppm = (_HEALTHY + np.outer(growth, added)) * rng.normal(1, 0.02, (count, len(_HEALTHY)))
-        samples = [
-            parse_sample(
-                dict(zip(FAULT_GASES, gases, strict=True))
-                | {"source": source, "sampled_at": now - timedelta(days=silent) - back * spacing}
-            )
-            for back, gases in enumerate(ppm.round(1).tolist()[::-1])
-        ]
-        details = AssetDetails(name=story, location="Exampleton", year_built=2020 - 4 * number)
-        yield f"DEMO-{number}", details, samples
+    for number, (name, story) in enumerate(stories.items()):
+        draft = edit.drafts[name] = AssetDraft.new(name, demo=True)
+        usual = {
+            "name": story.name,
+            "location": _LOCATIONS[number % len(_LOCATIONS)],
+            "serial": f"EX-{40_117 + 263 * number}",
+            "manufacturer": "Example Works",
+            "year_built": 1985 + 7 * number % 25,
+            "rated_kv": 132,
+            "rated_mva": 90,
+        }
+        draft.set_details(AssetDetails.model_validate(usual | story.details))
+        take_in(edit, [(draft, r) for one in story.samplings for r in _records(one, now, rng)])
+        for days, kind, text, fault in story.events:
+            what = Occurrence(kind, to_ticks(now - timedelta(days=days)), fault=fault, text=text)
+            draft.add_event(StoredEvent(name, what, "demonstration"))
+    edit.record("demonstration.added", None, None, {"assets": len(stories)})
+
+
+def remove_demonstration(edit: Edit) -> None:
+    drafts = edit.exactly(
+        edit.connection.scalars(sa.select(assets.c.id).where(assets.c.demo)).all()
+    )
+    for draft in drafts:
+        draft.deleted = draft.demo
+    if drafts:
+        edit.record("demonstration.removed", None, {"assets": len(drafts)}, None)
+
+
+def _records(sampling: Sampling, now: datetime, rng: np.random.Generator) -> Iterator[SampleRecord]:
+    known = sorted(sampling.levels)
+    days = np.arange(known[0], known[-1] + sampling.every / 2, sampling.every)
+    levels = np.array([sampling.levels[day] for day in known]).T
+    ppm = np.array([np.interp(days, known, level) for level in levels]).T
+    ppm *= rng.normal(1, sampling.noise, ppm.shape)
+    for day, gases in zip(days.tolist(), ppm.round(1).tolist(), strict=True):
+        fields: dict[str, object] = dict(zip(FAULT_GASES, gases, strict=True))
+        if sampling.source == "lab":
+            fields |= {"c2h2": fields["c2h2"] or "<0.5", "water": round(rng.normal(9, 1))}
+        if sampling.furfural:
+            first, last = sampling.furfural
+            fields["furfural"] = round(np.interp(day, [known[0], known[-1]], [last, first]))
+        fields |= {"source": sampling.source, "sampled_at": now - timedelta(days=day)}
+        record = SampleRecord.of(parse_sample(fields | sampling.fields))
+        record.excluded, record.note = bool(sampling.excluded), sampling.excluded
+        yield record

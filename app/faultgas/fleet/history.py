@@ -1,103 +1,130 @@
-"""Loads just the stored samples that a diagnosis needs, however many an asset has."""
+"""Loads just the stored samples and checkpoints that a change needs."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator
 
-import orjson
 import sqlalchemy as sa
 
-from faultgas.db.schema import EARLIEST, LATEST, from_ticks, samples, to_ticks
-from faultgas.diagnosis.diagnoser import Diagnoser
-from faultgas.diagnosis.trends import EARLIER_POINTS, MONTH, SMOOTHING_READINGS
-from faultgas.domain.diagnosis import Diagnosis
-from faultgas.domain.samples import Sample, Source, parse_sample
-from faultgas.fleet.assets import Asset
+from faultgas.db.bulk import in_batches
+from faultgas.db.schema import EARLIEST, checkpoints, events, samples
+from faultgas.fleet.drafts import AssetDraft, CompartmentDraft
+from faultgas.fleet.events import Place, StoredEvent, read_events
+from faultgas.fleet.records import SampleRow
 
-#: Readings loaded before each point: a trend's median, of readings that are medians of three.
-LEAD = max(EARLIER_POINTS, SMOOTHING_READINGS) + 2
+#: The samples of assets with no more than this are loaded whole, and many assets' at once.
+SMALL_ASSET = 256
+#: A replay often ends soon, so pages start small.
+FIRST_PAGE, LARGEST_PAGE = 160, 2560
 
 _AT = samples.c.sampled_at
-_SERIES = (samples.c.asset_id == sa.bindparam("asset")) & (
-    samples.c.source == sa.bindparam("source")
+
+
+def _of_the_compartment(table: sa.Table) -> sa.ColumnElement[bool]:
+    names = ("asset_id", "compartment", "position")
+    return sa.and_(*(table.c[name] == sa.bindparam(name) for name in names))
+
+
+# Posts that came after the draft was read are not its history: `Fleet` follows them afterwards.
+_SAMPLES = sa.select(samples).where(
+    _of_the_compartment(samples), samples.c.revision <= sa.bindparam("revision")
 )
-_USABLE = _SERIES & samples.c.usable & (sa.bindparam("floor") <= _AT)
-_ROWS = sa.select(_AT, samples.c.reading)
-_BEFORE = _ROWS.where(_USABLE, sa.bindparam("first") > _AT).order_by(_AT.desc()).limit(LEAD)
-_BETWEEN = _ROWS.where(
-    _SERIES, samples.c.usable, _AT.between(sa.bindparam("first"), sa.bindparam("last"))
+_PAGE = _SAMPLES.where(sa.bindparam("after") < _AT).order_by(_AT).limit(sa.bindparam("size"))
+_AT_TIMES = _SAMPLES.where(_AT.in_(sa.bindparam("times", expanding=True)))
+_CHECKPOINTS = sa.select(checkpoints.c.at, checkpoints.c.state).where(
+    _of_the_compartment(checkpoints)
 )
-_WINDOW = sa.union_all(sa.select(_BEFORE.subquery()), _BETWEEN)
-_OPENING = _ROWS.where(_USABLE).order_by(_AT).limit(LEAD)
-_NEWEST = sa.select(_AT).where(_USABLE, sa.bindparam("first") > _AT).order_by(_AT.desc()).limit(500)
-_LAST = _ROWS.where(_SERIES).order_by(_AT.desc()).limit(1)
+_CHECKPOINT_BEFORE = (
+    _CHECKPOINTS.where(checkpoints.c.at < sa.bindparam("before"))
+    .order_by(checkpoints.c.at.desc())
+    .limit(1)
+)
+_CHECKPOINTS_BETWEEN = _CHECKPOINTS.where(
+    checkpoints.c.at.between(sa.bindparam("first"), sa.bindparam("last"))
+)
 
 
-def stored_sample(reading: str, ticks: int, source: Source) -> Sample:
-    sample = parse_sample(orjson.loads(reading))
-    sample.sampled_at, sample.source = from_ticks(ticks), source
-    return sample
-
-
-def ticks_of(sample: Sample) -> int:
-    assert sample.sampled_at is not None
-    return to_ticks(sample.sampled_at)
-
-
-@dataclass(frozen=True)
 class History:
-    """An asset's samples from one source."""
+    """Every statement is short, because on SQLite a reader can hold up a commit."""
 
-    asset: Asset
-    source: Source
+    def __init__(self, connection: sa.Connection) -> None:
+        self._connection = connection
+        self._small: dict[str, dict[Place, list[SampleRow]]] = {}
 
-    def _rows(self, query: sa.Executable, **times: int) -> Sequence[sa.Row[int, str]]:
-        values = {"asset": self.asset.id, "source": self.source, **times}
-        return self.asset.connection.execute(query, values).all()
+    def load_events(self, drafts: Iterable[AssetDraft]) -> None:
+        found = {draft.id: draft for draft in drafts if draft.events is None}
+        for batch in in_batches(list(found)):
+            lists: dict[str, list[StoredEvent]] = {name: [] for name in batch}
+            for event in read_events(self._connection, events.c.asset_id.in_(batch)):
+                lists[event.asset].append(event)
+            for name, own in lists.items():
+                found[name].events = own
 
-    def around(self, first: int, last: int) -> dict[int, Sample]:
-        """By time, the usable samples from `first` to `last` and all that their trends rest on."""
-        baseline = self.asset.baseline
-        floor = baseline if first >= baseline else EARLIEST
-        month = to_ticks(MONTH)
-        rows: list[Any] = []
-        loaded_from = last + 1
-        for back in range(EARLIER_POINTS + 1 if self.source == "monitor" else 1):
-            start, end = max(first - back * month, floor), min(last - back * month, loaded_from - 1)
-            found = self._rows(_WINDOW, floor=floor, first=start, last=end)
-            rows += found
-            loaded_from = start
-            if not any(ticks < start for ticks, _ in found):
-                # The series starts later than this, so its first readings may be the baseline.
-                rows += self._rows(_OPENING, floor=floor) if back else ()
-                break
-        readings = dict(rows)
-        return {at: stored_sample(readings[at], at, self.source) for at in sorted(readings)}
+    def load_small(self, drafts: Iterable[AssetDraft]) -> None:
+        """Spare each of these assets a query of its own, if it has few samples."""
+        wanted = {d.id: d for d in drafts if d.before and d.sample_count <= SMALL_ASSET}
+        if wanted.keys() <= self._small.keys():
+            return
+        self._small = {name: {} for name in wanted}
+        for batch in in_batches(list(wanted), 32):
+            query = sa.select(samples).where(samples.c.asset_id.in_(batch))
+            for row in self._rows(query.order_by(samples.c.asset_id, _AT), {}):
+                if row.revision <= wanted[row.asset_id].revision:
+                    place = row.compartment, row.position
+                    self._small[row.asset_id].setdefault(place, []).append(row)
 
-    def times_backwards(self) -> Iterator[int]:
-        """The times of the usable samples, newest first, read as they are asked for."""
-        before = LATEST
-        while page := self._rows(_NEWEST, floor=EARLIEST, first=before):
-            yield from (row[0] for row in page)
-            before = page[-1][0]
+    def after(
+        self, draft: AssetDraft, part: CompartmentDraft, after: int = EARLIEST
+    ) -> Iterator[SampleRow]:
+        """A compartment's samples later than a time, in order, read as they are asked for."""
+        if (known := self._known(draft, part)) is not None:
+            yield from (row for row in known if row.sampled_at > after)
+            return
+        size = FIRST_PAGE
+        while True:
+            page = self._rows(_PAGE, _named(draft, part) | {"after": after, "size": size})
+            if len(page) < size:
+                yield from page
+                return
+            after = page[-1].sampled_at - 1  # The page may have ended among samples of one time.
+            yield from (row for row in page if row.sampled_at <= after)
+            size = min(4 * size, LARGEST_PAGE)
 
-    def last(self) -> Sample | None:
-        """The newest sample, usable or not."""
-        return next((stored_sample(text, at, self.source) for at, text in self._rows(_LAST)), None)
+    def at(
+        self, draft: AssetDraft, part: CompartmentDraft, times: Collection[int]
+    ) -> Iterator[SampleRow]:
+        if (known := self._known(draft, part)) is not None:
+            yield from (row for row in known if row.sampled_at in times)
+            return
+        for batch in in_batches(sorted(times)):
+            yield from self._rows(_AT_TIMES, _named(draft, part) | {"times": batch})
 
-    def diagnose(
-        self,
-        diagnoser: Diagnoser,
-        known: dict[int, Sample],
-        times: Sequence[int],
-        branches: bool = True,
-    ) -> Iterator[Diagnosis]:
-        """The samples at `times`, each with the earlier ones of `known` since its baseline."""
-        rows = {ticks: row for row, ticks in enumerate(known)}
-        baseline = self.asset.baseline
-        return diagnoser.diagnose_series(
-            [self.asset.details.describe(sample) for sample in known.values()],
-            [ticks >= baseline for ticks in known],
-            [rows[ticks] for ticks in times],
-            branches,
-        )
+    def checkpoint_before(
+        self, draft: AssetDraft, part: CompartmentDraft, at: int
+    ) -> tuple[int, bytes | None]:
+        found = self._connection.execute(_CHECKPOINT_BEFORE, _named(draft, part) | {"before": at})
+        row = found.first()
+        return (row.at, row.state) if row else (EARLIEST, None)
+
+    def checkpoints(
+        self, draft: AssetDraft, part: CompartmentDraft, first: int, last: int
+    ) -> dict[int, bytes]:
+        span = {"first": first, "last": last}
+        found = self._connection.execute(_CHECKPOINTS_BETWEEN, _named(draft, part) | span)
+        return {row.at: row.state for row in found}
+
+    def _known(self, draft: AssetDraft, part: CompartmentDraft) -> list[SampleRow] | None:
+        if draft.before is None:
+            return []
+        return self._small[draft.id].get(part.place, []) if draft.id in self._small else None
+
+    def _rows(self, query: sa.Executable, values: dict[str, object]) -> list[SampleRow]:
+        return list(map(SampleRow._make, self._connection.execute(query, values).all()))
+
+
+def _named(draft: AssetDraft, part: CompartmentDraft) -> dict[str, object]:
+    compartment, position = part.place
+    return {
+        "asset_id": draft.id,
+        "compartment": compartment,
+        "position": position,
+        "revision": draft.revision,
+    }

@@ -1,165 +1,152 @@
-"""Adds samples to one asset. A single post and a whole import both come through here."""
+"""Adds samples to assets. Posts and imports both come through here."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, cast
 
-import orjson
-import sqlalchemy as sa
-from typing_extensions import TypedDict
-
-from faultgas.db.schema import samples
-from faultgas.diagnosis.diagnoser import Diagnoser
+from faultgas.db.bulk import in_batches
+from faultgas.db.schema import from_ticks
 from faultgas.diagnosis.notices import INFERRED_MONITOR
 from faultgas.domain.diagnosis import Diagnosis
-from faultgas.domain.errors import ConflictError, FaultgasError, InvalidInputError
-from faultgas.domain.faults import Fault, Priority
-from faultgas.domain.samples import SOURCES, Sample, Source
-from faultgas.fleet.assets import Asset
-from faultgas.fleet.condition import refresh
-from faultgas.fleet.history import History, ticks_of
-from faultgas.fleet.sources import infer_source
+from faultgas.domain.errors import ConflictError, FaultgasError
+from faultgas.domain.samples import Notice, Sample
+from faultgas.domain.values import write_time
+from faultgas.fleet.drafts import AssetDraft, CompartmentDraft
+from faultgas.fleet.edit import Edit
+from faultgas.fleet.events import Place
+from faultgas.fleet.ids import matched, tidy_id
+from faultgas.fleet.records import SampleRecord
+from faultgas.fleet.store import Fleet, Manner
 
-#: Room for a clock that is set to the wrong time zone.
-CLOCK_SLACK = timedelta(days=2)
-
-_STORED = sa.select(
-    samples.c.sampled_at, samples.c.source, samples.c.source_given, samples.c.reading
-).where(
-    samples.c.asset_id == sa.bindparam("asset"),
-    samples.c.sampled_at.between(sa.bindparam("first"), sa.bindparam("last")),
-)
+_EXCLUDED = "This sample is stored as excluded, so it was diagnosed alone and changes nothing."
 
 
-class Outline(TypedDict):
-    """What was answered when a sample was stored."""
+@dataclass(frozen=True, slots=True)
+class Post:
+    """A sample for an asset, checked before it joins others in a transaction."""
 
-    priority: Priority | None
-    fault: Fault | None
-    status: int | None
-    uncertainty: float
-    model_version: str
+    #: As it was given, and tidied.
+    given: str
+    asset: str
+    record: SampleRecord
 
-
-@dataclass(slots=True)
-class Outcome:
-    stored: bool = False
-    #: Why the sample was refused. With neither, it was there already.
-    error: FaultgasError | None = None
-    diagnosis: Diagnosis | None = None
+    @classmethod
+    def of(cls, asset_id: str, sample: Sample) -> "Post":
+        return cls(asset_id, tidy_id(asset_id), SampleRecord.of(sample))
 
 
-def check_storable(sample: Sample) -> None:
-    if sample.sampled_at is None:
-        raise InvalidInputError.at("sampled_at", "sampled_at is required to store a sample")
-    # It would stay the latest sample, and hide every real one after it.
-    if sample.sampled_at > datetime.now(UTC) + CLOCK_SLACK:
-        raise InvalidInputError.at("sampled_at", "sampled_at is in the future")
-    if sample.history:
-        raise InvalidInputError.at(
-            "history", "a stored sample's history is the asset's; post each sample"
-        )
+class Posted(NamedTuple):
+    #: The id that it is stored under.
+    asset: str
+    diagnosis: Diagnosis
+    #: False if it was there already.
+    stored: bool
 
 
-def _reading(sample: Sample) -> dict[str, Any]:
-    fields = sample.fields()
-    del fields["sampled_at"]
-    fields.pop("source", None)
-    return fields
+def take_in(
+    edit: Edit, given: Sequence[tuple[AssetDraft, SampleRecord]]
+) -> list[SampleRecord | ConflictError]:
+    """Add the records that are new. Returns for each itself, the one it repeats, or its refusal."""
+    parts: dict[tuple[str, Place], tuple[AssetDraft, CompartmentDraft, list[int]]] = {}
+    late: defaultdict[tuple[str, Place], set[int]] = defaultdict(set)
+    for index, (draft, record) in enumerate(given):
+        key = draft.id, record.sample.place
+        if key not in parts:
+            parts[key] = draft, draft.part(key[1]), []
+        _, part, indices = parts[key]
+        indices.append(index)
+        if record.at <= part.tally.latest:  # A later one repeats none, and needs no query.
+            late[key].add(record.at)
+
+    outcomes: dict[int, SampleRecord | ConflictError] = {}
+    for keys in in_batches(list(parts), 256):
+        edit.history.load_small(parts[key][0] for key in keys if key in late)
+        for key in keys:
+            draft, part, indices = parts[key]
+            by_time: defaultdict[int, list[SampleRecord]] = defaultdict(list)
+            for row in edit.history.at(draft, part, late[key]) if key in late else ():
+                by_time[row.sampled_at].append(SampleRecord.stored(row))
+            for index in indices:
+                record = given[index][1]
+                outcomes[index] = outcome = _place(draft, part, record, by_time[record.at])
+                if outcome is record:
+                    by_time[record.at].append(record)
+                    part.add(record)
+                    draft.changed = True
+    return [outcomes[index] for index in range(len(given))]
 
 
-def _same(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    """A sample is the same under another id, as when a report is numbered anew."""
-    return one | {"id": None} == other | {"id": None}
-
-
-def add_samples(
-    asset: Asset, new: Sequence[Sample], diagnoser: Diagnoser, answer: bool = False
-) -> list[Outcome]:
-    """Store samples that passed `check_storable`. With `answer`, outcomes have their diagnoses."""
-    times = [ticks_of(sample) for sample in new]
-    readings: dict[tuple[Source, int], dict[str, Any]] = {}
-    guessed: dict[int, Source] = {}
-    rows = asset.connection.execute(
-        _STORED, {"asset": asset.id, "first": min(times), "last": max(times)}
-    )
-    for at, source, given, text in rows:
-        readings[source, at] = orjson.loads(text)
-        if not given:
-            guessed[at] = source
-
-    # A sample sent again without a source belongs where it went the first time.
-    unplaced = set()
-    for sample, at in zip(new, times, strict=True):
-        if sample.source is None:
-            for source in SOURCES:
-                if (source, at) in readings and _same(readings[source, at], _reading(sample)):
-                    guessed[at] = source
-            if at not in guessed:
-                unplaced.add(at)
-    relabelled = False
-    if unplaced:
-        source, relabelled = infer_source(asset, unplaced)
-        guessed |= dict.fromkeys(unplaced, source)
-
-    outcomes = [Outcome() for _ in new]
-    due: dict[Source, dict[int, int]] = {}
-    for index, (sample, at) in enumerate(zip(new, times, strict=True)):
-        source, reading = sample.source or guessed[at], _reading(sample)
-        if (source, at) not in readings:
-            readings[source, at] = reading
-            outcomes[index].stored = True
-        elif not _same(readings[source, at], reading):
-            outcomes[index].error = ConflictError(
-                f"{asset.id!r} already has other values from source {source} at "
-                f"{sample.fields()['sampled_at']}. Delete that sample first if it is wrong."
+def _place(
+    draft: AssetDraft, part: CompartmentDraft, record: SampleRecord, same_time: list[SampleRecord]
+) -> SampleRecord | ConflictError:
+    for other in same_time:
+        # A sample sent again without a source belongs where it went the first time.
+        if record.sample.source in (None, part.source_of(other)) and record.repeats(other):
+            return other
+    for other in same_time:
+        if (source := part.source_of(other)) == part.source_of(record):
+            return ConflictError(
+                f"{draft.id!r} already has other values from source {source} at "
+                f"{write_time(from_ticks(record.at))}. Correct that sample if it is wrong."
             )
-            continue
-        if answer or outcomes[index].stored:
-            due.setdefault(source, {})[at] = index
+    return record
 
-    added: dict[Source, list[int]] = {}
-    for source, indices in due.items():
-        history = History(asset, source)
-        known = history.around(min(indices), max(indices))
-        known |= {at: replace(new[index], source=source) for at, index in indices.items()}
-        inserts = []
-        diagnoses = history.diagnose(diagnoser, known, list(indices), branches=answer)
-        for (at, index), diagnosis in zip(indices.items(), diagnoses, strict=True):
-            sample = new[index]
-            if answer:
-                if sample.source is None and source == "monitor":
-                    diagnosis["warnings"].append(INFERRED_MONITOR)
-                outcomes[index].diagnosis = diagnosis
-            if outcomes[index].stored:
-                inserts.append(_row(asset, source, at, sample, readings[source, at], diagnosis))
-        if inserts:
-            asset.connection.execute(samples.insert(), inserts)
-            usable = [row["sampled_at"] for row in inserts if row["usable"]]
-            if usable or not (asset.series.get(source) or {}).get("held"):
-                added[source] = usable
-    if added or relabelled:
-        refresh(asset, diagnoser, None if relabelled else added)
+
+def add_samples(fleet: Fleet, posts: Sequence[Post]) -> list[Posted | FaultgasError | None]:
+    """Store the posts in one transaction. None for one that needs `add_slowly`."""
+    outcomes, slow = fleet.post(partial(_draft_posts, posts))
+    left_out = {draft.id for draft in slow}
+    return [
+        outcome
+        if isinstance(outcome, FaultgasError)
+        else None
+        if outcome[0].id in left_out
+        else _answer(fleet, post, *outcome)
+        for post, outcome in zip(posts, outcomes, strict=True)
+    ]
+
+
+def add_slowly(fleet: Fleet, post: Post) -> Posted:
+    """Store a sample that has much history to replay, without keeping other posts waiting."""
+    (outcome,) = fleet.change("", partial(_draft_posts, [post]), Manner(answers=True))
+    if isinstance(outcome, FaultgasError):
+        raise outcome
+    return _answer(fleet, post, *outcome)
+
+
+def _draft_posts(
+    posts: Sequence[Post], edit: Edit
+) -> list[tuple[AssetDraft, SampleRecord] | FaultgasError]:
+    edit.read([post.asset for post in posts])
+    outcomes: list[tuple[AssetDraft, SampleRecord] | FaultgasError] = []
+    for post in posts:
+        try:
+            outcomes.append((edit.for_data(post.asset), post.record))
+        except ConflictError as error:
+            outcomes.append(error)
+    accepted = {n: outcome for n, outcome in enumerate(outcomes) if isinstance(outcome, tuple)}
+    for (n, (draft, _)), found in zip(
+        accepted.items(), take_in(edit, list(accepted.values())), strict=True
+    ):
+        if isinstance(found, SampleRecord) and not found.new:
+            draft.part(found.sample.place).ask(found)
+        outcomes[n] = (draft, found) if isinstance(found, SampleRecord) else found
     return outcomes
 
 
-def _row(
-    asset: Asset, source: Source, at: int, sample: Sample, reading: object, diagnosis: Diagnosis
-) -> dict[str, Any]:
-    outline = Outline(
-        priority=diagnosis["priority"],
-        fault=diagnosis["fault"],
-        status=diagnosis["status"]["level"],
-        uncertainty=diagnosis["uncertainty"],
-        model_version=diagnosis["model_version"],
-    )
-    return {
-        "asset_id": asset.id,
-        "source": source,
-        "sampled_at": at,
-        "source_given": sample.source is not None,
-        "usable": sample.usable,
-        "reading": orjson.dumps(reading).decode(),
-        "diagnosis": orjson.dumps(outline).decode(),
-    }
+def _answer(fleet: Fleet, post: Post, draft: AssetDraft, record: SampleRecord) -> Posted:
+    sample, stored = post.record.sample, record is post.record
+    warnings = matched(post.given, draft.id)
+    if record.excluded:
+        diagnosis = fleet.diagnoser.diagnose([sample])[0]
+        warnings.append(Notice(code="excluded", message=_EXCLUDED))
+    else:
+        diagnosis = cast(Diagnosis, record.answer)
+    if sample.source is None and diagnosis["source"] == "monitor":
+        warnings.append(INFERRED_MONITOR.copy())
+    if warnings or not stored:  # A repeat in the same transaction shares the first one's answer.
+        warnings = diagnosis["warnings"] + warnings
+        diagnosis = {**diagnosis, "id": sample.id, "warnings": warnings}
+    return Posted(draft.id, diagnosis, stored)

@@ -1,157 +1,226 @@
 """Reading the fleet. Conditions are stored, so no query here runs the model."""
 
-from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
-from typing import Annotated, Any, Literal
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import cast, get_args
 
 import orjson
 import sqlalchemy as sa
-from pydantic import BaseModel, BeforeValidator, Field
-from typing_extensions import TypedDict
+from sqlalchemy import Connection
 
-from faultgas.db.engine import Database
-from faultgas.db.schema import assets, from_ticks, samples, to_ticks
-from faultgas.domain.faults import Fault, Priority
-from faultgas.domain.samples import Source, read_time, write_time
-from faultgas.fleet.assets import URGENCY, AssetDetails, check_id, not_found
-from faultgas.fleet.condition import Condition
-from faultgas.fleet.intake import Outline
+from faultgas.db.bulk import in_batches
+from faultgas.db.schema import (
+    assets,
+    compartments,
+    events,
+    priority_changes,
+    samples,
+    ticks_now,
+    to_ticks,
+)
+from faultgas.domain.diagnosis import Quality
+from faultgas.domain.errors import NotFoundError
+from faultgas.fleet import filters
+from faultgas.fleet.details import AssetDetails
+from faultgas.fleet.events import EventView, StoredEvent
+from faultgas.fleet.filters import AssetFilter, EventFilter, SampleFilter, TimelineFilter
+from faultgas.fleet.ids import matched, not_found, stored_id
+from faultgas.fleet.paging import Item, Page, Test, count, read_page
+from faultgas.fleet.records import SampleRow
+from faultgas.fleet.standing import BY_URGENCY, present_conditions
+from faultgas.fleet.store import Fleet
+from faultgas.fleet.views import (
+    AssetView,
+    PriorityChange,
+    StoredSample,
+    Summary,
+    Version,
+    sample_view,
+    time_text,
+)
 
-Time = Annotated[datetime, BeforeValidator(read_time)]
+DUE_SOON = timedelta(days=30)
 
 _NO_DETAILS = AssetDetails().model_dump()
-_SHOWN = sa.select(*assets.c["id", "demo", "urgency", "monitor_seen_at", "details", "condition"])
+_SHOWN = (
+    sa.select(*assets.c["id", "demo", "oil_treated_at", "details"], compartments.c.condition)
+    .outerjoin_from(assets, compartments, compartments.c.asset_id == assets.c.id)
+    .where(assets.c.id.in_(sa.bindparam("ids", expanding=True)))
+    .order_by(assets.c.id, compartments.c.compartment, compartments.c.position)
+)
+SAMPLE_KEY = samples.c["sampled_at", "compartment", "position", "source"]
+SAMPLES = sa.select(samples, filters.SOURCE.label("either_source"))
 
 
-class AssetView(AssetDetails):
-    id: str
-    demo: bool
-    condition: Condition | None
-
-
-class StoredSample(BaseModel, extra="allow"):
-    """The sample's fields as they were reported, and what was answered then."""
-
-    sampled_at: str
-    source: Source
-    diagnosis: Outline
-
-
-class AssetFilter(BaseModel):
-    priority: list[Priority] = []
-    fault: list[Fault] = []
-    q: str = Field(
-        default="", pattern=r"^[^\x00]*$", description="Part of the id, name or location."
-    )
-    stale: bool | None = None
-    demo: bool | None = None
-    limit: int = Field(default=50, ge=1, le=1000)
-    after: str | None = Field(
-        default=None, pattern=r"^[0-9]:[^\x00]*$", description="Set in `next`."
-    )
-
-
-class SampleFilter(BaseModel):
-    start: Time | None = Field(default=None, description="The earliest time, included.")
-    end: Time | None = Field(default=None, description="The latest time, not included.")
-    source: Source | None = None
-    order: Literal["oldest", "newest"] = "oldest"
-    limit: int = Field(default=1000, ge=1, le=10_000)
-    after: str | None = Field(
-        default=None, pattern=r"^-?[0-9]{1,18}:(lab|monitor)$", description="Set in `next`."
-    )
-
-    def conditions(self) -> list[sa.ColumnElement[bool]]:
-        at = samples.c.sampled_at
-        return [
-            *([at >= to_ticks(self.start)] if self.start else []),
-            *([at < to_ticks(self.end)] if self.end else []),
-            *([samples.c.source == self.source] if self.source else []),
-        ]
-
-
-class Page(TypedDict):
-    items: list[dict[str, Any]]
-    #: Where the next page starts, if there is one.
-    next: str | None
-    total: int
+def stored_sample_view(row: Sequence[object]) -> StoredSample:
+    """Of a row of `SAMPLES`."""
+    width = len(SampleRow._fields)
+    return sample_view(SampleRow._make(row[:width]), row[width])  # type: ignore[arg-type]
 
 
 class Queries:
-    def __init__(self, database: Database, stale_after: timedelta) -> None:
-        self._database, self._stale_after = database, stale_after
+    def __init__(self, fleet: Fleet) -> None:
+        self.fleet = fleet
 
-    def asset(self, asset_id: str) -> dict[str, Any]:
-        check_id(asset_id)
-        with self._database.reading() as connection:
-            row = connection.execute(_SHOWN.where(assets.c.id == asset_id)).first()
-        if row is None:
-            raise not_found(asset_id)
-        return _view(row, self._stale_before())
+    def asset(self, asset_id: str) -> AssetView:
+        with self.fleet.reading() as connection:
+            for view in self._views(connection, [stored_id(connection, asset_id)]):
+                if warnings := matched(asset_id, view["id"]):
+                    view["warnings"] = warnings
+                return view
+        raise not_found(asset_id)
 
-    def assets(self, wanted: AssetFilter) -> Page:
-        """The most urgent first, and then by id."""
-        column, stale_before = assets.c, self._stale_before()
-        which: list[sa.ColumnElement[bool]] = []
-        if wanted.priority:
-            which.append(column.urgency.in_({URGENCY[name] for name in wanted.priority}))
-        if wanted.fault:
-            which.append(column.fault.in_(set(wanted.fault)))
-        if wanted.q:
-            which.append(column.search.contains(wanted.q.casefold(), autoescape=True))
-        if wanted.stale is not None:
-            stale = sa.func.coalesce(column.monitor_seen_at, stale_before) < stale_before
-            which.append(stale if wanted.stale else ~stale)
-        if wanted.demo is not None:
-            which.append(column.demo == wanted.demo)
-        query = _SHOWN.where(*which).order_by(column.urgency, column.id)
-        if wanted.after:
-            query = query.where(
-                sa.tuple_(column.urgency, column.id) > (int(wanted.after[0]), wanted.after[2:])
-            )
-        rows, more, total = self._page(query, assets, which, wanted.limit)
-        after = f"{rows[-1].urgency}:{rows[-1].id}" if more else None
-        return Page(items=[_view(row, stale_before) for row in rows], next=after, total=total)
+    def assets(self, wanted: AssetFilter) -> Page[AssetView]:
+        which = wanted.tests(*self._clock())
+        query = sa.select(assets.c.id).where(*which)
+        with self.fleet.reading() as connection:
+            rows, after = read_page(connection, query, wanted.key(), wanted, wanted.order == "desc")
+            items = self._views(connection, [row.id for row in rows])
+            return Page(items=items, next=after, total=count(connection, assets, which))
 
-    def samples(self, asset_id: str, wanted: SampleFilter, count: bool = True) -> Page:
-        """`count=False` spares the count of a long series, and leaves `total` at 0."""
-        which = [samples.c.asset_id == check_id(asset_id), *wanted.conditions()]
-        key, forwards = samples.c["sampled_at", "source"], wanted.order == "oldest"
-        query = sa.select(*key, samples.c.reading, samples.c.diagnosis).where(*which)
-        query = query.order_by(*(part if forwards else part.desc() for part in key))
-        if wanted.after:
-            ticks, _, source = wanted.after.partition(":")
-            position, last = sa.tuple_(*key), (int(ticks), source)
-            query = query.where(position > last if forwards else position < last)
-        rows, more, total = self._page(query, samples if count else None, which, wanted.limit)
-        if count and not total:
-            self.asset(asset_id)  # An unknown asset is a 404, not an empty list.
+    def every_asset(self, ids: Collection[str] | None = None) -> Iterator[AssetView]:
+        """These assets in this order, or else all of them, worst first."""
+        if ids is None:
+            with self.fleet.reading() as connection:
+                ids = connection.scalars(
+                    sa.select(assets.c.id).order_by(*AssetFilter().key())
+                ).all()
+        for some in in_batches(list(ids), 200):
+            with self.fleet.reading() as connection:
+                views = self._views(connection, some)
+            yield from views
+
+    def versions(self) -> dict[str, Version]:
+        now, stale_before = self._clock()
+        late = filters.is_stale(stale_before), filters.is_overdue(now)
+        query = sa.select(*assets.c["id", "created_at", "revision"], *late)
+        with self.fleet.reading() as connection:
+            return {row[0]: Version(*row[1:]) for row in connection.execute(query).all()}
+
+    def summary(self) -> Summary:
+        now, stale_before = self._clock()
+        kinds = sa.select(
+            assets.c.urgency,
+            filters.quality(stale_before).label("quality"),
+            filters.is_overdue(now).label("overdue"),
+            filters.is_overdue(now + to_ticks(DUE_SOON)).label("due"),
+            assets.c.demo,
+        ).subquery()
+        with self.fleet.reading() as connection:
+            rows = connection.execute(sa.select(kinds, sa.func.count()).group_by(*kinds.c)).all()
+        summary = Summary(
+            total=0,
+            priority={priority or "unknown": 0 for priority in BY_URGENCY},
+            quality=dict.fromkeys(get_args(Quality), 0),
+            overdue=0,
+            due_soon=0,
+            demo=0,
+        )
+        for urgency, quality, overdue, due, demo, number in rows:
+            summary["total"] += number
+            summary["priority"][BY_URGENCY[urgency] or "unknown"] += number
+            if quality:
+                summary["quality"][quality] += number
+            summary["overdue"] += number * overdue
+            summary["due_soon"] += number * (due and not overdue)
+            summary["demo"] += number * demo
+        return summary
+
+    def samples(self, asset_id: str, wanted: SampleFilter) -> Page[StoredSample]:
+        with self.fleet.reading() as connection:
+            name = stored_id(connection, asset_id)
+            which = [samples.c.asset_id == name, *wanted.tests()]
+            newest_first = wanted.order == "newest"
+            query = SAMPLES.where(*which)
+            rows, after = read_page(connection, query, SAMPLE_KEY, wanted, newest_first)
+            total = count(connection, samples, which)
+        return _page(list(map(stored_sample_view, rows)), after, total, asset_id, name)
+
+    def sample(self, row: SampleRow) -> StoredSample:
+        """The sample that is now stored under a row's key."""
+        which = (column == getattr(row, column.name) for column in samples.primary_key)
+        with self.fleet.reading() as connection:
+            found = connection.execute(SAMPLES.where(*which)).first()
+        if found is None:
+            raise NotFoundError("The sample has just been deleted.")
+        return stored_sample_view(found)
+
+    def events(self, wanted: EventFilter) -> Page[EventView]:
+        with self.fleet.reading() as connection:
+            name, which = _of_the_asset(connection, events, wanted.asset)
+            which += wanted.tests()
+            query, key = sa.select(events).where(*which), events.c["at", "id"]
+            rows, after = read_page(connection, query, key, wanted, descending=True)
+            total = count(connection, events, which)
+        items = [StoredEvent.from_row(row).view() for row in rows]
+        return _page(items, after, total, wanted.asset, name)
+
+    def changes(self, wanted: TimelineFilter) -> Page[PriorityChange]:
+        table = priority_changes
+        with self.fleet.reading() as connection:
+            name, which = _of_the_asset(connection, table, wanted.asset)
+            which += wanted.covering(table.c.at)
+            key = table.c["at", "asset_id", "compartment", "position"]
+            rows, after = read_page(connection, sa.select(table).where(*which), key, wanted, True)
+            total = count(connection, table, which)
         items = [
-            {"sampled_at": write_time(from_ticks(at)), "source": source}
-            | orjson.loads(reading)
-            | {"diagnosis": orjson.loads(diagnosis)}
-            for at, source, reading, diagnosis in rows
+            PriorityChange(
+                asset=row.asset_id,
+                compartment=row.compartment,
+                position=row.position.upper() or None,
+                at=time_text(row.at),
+                before=row.before,
+                after=row.after,
+            )
+            for row in rows
         ]
-        return Page(items=items, next=f"{rows[-1][0]}:{rows[-1][1]}" if more else None, total=total)
+        return _page(items, after, total, wanted.asset, name)
 
-    def _page(
-        self, query: Any, table: sa.Table | None, which: list[sa.ColumnElement[bool]], limit: int
-    ) -> tuple[Sequence[Any], bool, int]:
-        with self._database.reading() as connection:
-            rows = connection.execute(query.limit(limit + 1)).all()
-            total = 0
-            if table is not None:
-                count = sa.select(sa.func.count()).select_from(table).where(*which)
-                total = connection.execute(count).scalar_one()
-        return rows[:limit], len(rows) > limit, total
+    def priority_changes(
+        self, start: datetime | None, end: datetime | None, asset: str | None = None
+    ) -> list[PriorityChange]:
+        """All of `changes`, newest first."""
+        page = self.changes(wanted := TimelineFilter(start=start, end=end, asset=asset))
+        found = page["items"]
+        while page["next"]:
+            page = self.changes(wanted.model_copy(update={"after": page["next"]}))
+            found += page["items"]
+        return found
 
-    def _stale_before(self) -> int:
-        return to_ticks(datetime.now(UTC) - self._stale_after)
+    def _clock(self) -> tuple[int, int]:
+        """Now, and the time since which a monitor must have been heard."""
+        now = ticks_now()
+        return now, now - to_ticks(self.fleet.stale_after)
+
+    def _views(self, connection: Connection, ids: Sequence[str]) -> list[AssetView]:
+        rows = defaultdict(list)
+        for row in connection.execute(_SHOWN, {"ids": ids}).all():
+            rows[row.id].append(row)
+        views = []
+        for name in filter(rows.__contains__, ids):
+            _, demo, treated_at, details, _ = rows[name][0]
+            view = {"id": name, **_NO_DETAILS, **orjson.loads(details), "demo": demo}
+            view["oil_treated_at"] = None if treated_at is None else time_text(treated_at)
+            stored = [row.condition for row in rows[name] if row.condition]
+            view["condition"], view["compartments"] = present_conditions(
+                stored, view["in_service"], self.fleet.stale_after
+            )
+            views.append(cast(AssetView, view))
+        return views
 
 
-def _view(row: Any, stale_before: int) -> dict[str, Any]:
-    condition = row.condition and orjson.loads(row.condition)
-    if condition:
-        condition["stale"] = row.monitor_seen_at is not None and row.monitor_seen_at < stale_before
-    details = _NO_DETAILS | orjson.loads(row.details)
-    return {"id": row.id, **details, "demo": row.demo, "condition": condition}
+def _of_the_asset(
+    connection: Connection, table: sa.Table, asset_id: str | None
+) -> tuple[str | None, list[Test]]:
+    name = None if asset_id is None else stored_id(connection, asset_id)
+    return name, [] if name is None else [table.c.asset_id == name]
+
+
+def _page(
+    items: list[Item], after: str | None, total: int, given: str | None, stored: str | None
+) -> Page[Item]:
+    page = Page(items=items, next=after, total=total)
+    if given and stored and given != stored:
+        page["warnings"] = matched(given, stored)
+    return page

@@ -1,99 +1,192 @@
-"""Every change to the fleet, each as one transaction."""
+"""Every change to the fleet is one transaction, and this is where it is made.
 
-from collections.abc import Iterator
+Posts are quick, so they work with their assets locked. Any other change may replay years of
+readings, and so is worked out first, with no lock. Its transaction then only has to check that
+the assets are as they were read, hand over the rows, and follow any samples posted meanwhile.
+"""
+
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from operator import attrgetter
+from typing import TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy import Connection
+from sqlalchemy.exc import IntegrityError
 
+from faultgas.access import audit
+from faultgas.db.bulk import in_batches
 from faultgas.db.engine import Database
-from faultgas.db.schema import assets, samples, to_ticks
+from faultgas.db.schema import assets, ticks_now, to_ticks
 from faultgas.diagnosis.diagnoser import Diagnoser
-from faultgas.domain.diagnosis import Diagnosis
-from faultgas.domain.errors import ConflictError, InvalidInputError, NotFoundError
-from faultgas.domain.samples import Sample, Source
-from faultgas.fleet.assets import Asset, AssetDetails
-from faultgas.fleet.condition import refresh
-from faultgas.fleet.demo import demonstration_fleet
-from faultgas.fleet.intake import add_samples, check_storable
+from faultgas.diagnosis.state import STATE_VERSION
+from faultgas.fleet.drafts import AssetDraft, read_drafts
+from faultgas.fleet.edit import Edit
+from faultgas.fleet.following import Advance, follow
+from faultgas.fleet.history import History
+from faultgas.fleet.overtaking import OvertakenError, lock_and_catch_up
+from faultgas.fleet.saving import deleting, saving
+from faultgas.fleet.standing import Change, Watcher
+
+Result = TypeVar("Result")
+
+#: A change that others keep overtaking is tried this often before it takes its locks first.
+ATTEMPTS = 3
+#: The most stored samples of one compartment that a post replays while others wait.
+QUICK_REPLAY = 2000
+_RECOMPUTED_AT_ONCE = 500
 
 
-def open_real(connection: Connection, asset_id: str) -> Asset:
-    """The asset, created if it is new. Real data in a made-up asset would be removed with it."""
-    asset = Asset.open(connection, asset_id, create=True)
-    if asset.demo:
-        raise ConflictError(f"{asset_id!r} is made up for the demonstration, and takes no data.")
-    return asset
+@dataclass(frozen=True)
+class Manner:
+    """How a change is followed."""
+
+    #: Whether its records get whole diagnoses, and not just the outlines that are stored.
+    answers: bool = False
+    #: Called with the number of records just answered.
+    progress: Callable[[int], None] | None = None
+
+
+_PLAIN = Manner()
 
 
 class Fleet:
-    def __init__(self, database: Database, diagnoser: Diagnoser) -> None:
-        self.database, self.diagnoser = database, diagnoser
+    def __init__(self, database: Database, diagnoser: Diagnoser, stale_after: timedelta) -> None:
+        self.database, self.diagnoser, self.stale_after = database, diagnoser, stale_after
+        self.watchers: list[Watcher] = []
+        self._rules = f"{STATE_VERSION}:{diagnoser.profiles.digest}"
+        self._caught_up = False
+        self._catching_up = threading.Lock()
 
     @contextmanager
-    def _existing(self, asset_id: str) -> Iterator[Asset]:
-        with self.database.writing() as connection:
-            yield Asset.open(connection, asset_id, create=False)
+    def reading(self) -> Iterator[Connection]:
+        self.catch_up()
+        with self.database.reading() as connection:
+            yield connection
 
-    def put_asset(self, asset_id: str, details: AssetDetails) -> None:
-        with self.database.writing() as connection:
-            asset = open_real(connection, asset_id)
-            asset.set_details(details)
-            refresh(asset, self.diagnoser)
-
-    def delete_asset(self, asset_id: str) -> None:
-        with self._existing(asset_id) as asset:
-            asset.connection.execute(assets.delete().where(assets.c.id == asset_id))
-
-    def add_sample(self, asset_id: str, sample: Sample) -> tuple[Diagnosis, bool]:
-        """The sample's diagnosis with the asset's history, and whether the sample was new."""
-        check_storable(sample)
-        with self.database.writing() as connection:
-            asset = open_real(connection, asset_id)
-            (outcome,) = add_samples(asset, [sample], self.diagnoser, answer=True)
-            if outcome.error:
-                raise outcome.error
-        assert outcome.diagnosis is not None
-        return outcome.diagnosis, outcome.stored
-
-    def delete_sample(self, asset_id: str, sampled_at: datetime, source: Source | None) -> None:
-        which = [samples.c.asset_id == asset_id, samples.c.sampled_at == to_ticks(sampled_at)]
-        which += [samples.c.source == source] if source else []
-        with self._existing(asset_id) as asset:
-            deleted = asset.connection.execute(samples.delete().where(*which)).rowcount
-            if not deleted:
-                raise NotFoundError(f"{asset_id!r} has no such sample.")
-            if deleted > 1:
-                raise InvalidInputError(
-                    "The lab and the monitor both have a sample then. Give source."
-                )
-            refresh(asset, self.diagnoser)
+    def catch_up(self) -> None:
+        """Once in a process, work out the conditions that an upgrade or new limits outdated."""
+        if not self._caught_up:
+            with self._catching_up:
+                if not self._caught_up:
+                    self._recompute(assets.c.rules.is_distinct_from(self._rules))
+                    self._caught_up = True
 
     def recompute(self) -> int:
-        """Work out again each condition that another model gave. Returns how many there were."""
-        outdated = sa.select(assets.c.id).where(
-            assets.c.model_version != self.diagnoser.model.version
-        )
+        """Work out again each condition from another model or other rules. Returns how many."""
+        other_model = assets.c.model_version.is_distinct_from(self.diagnoser.model.version)
+        return self._recompute(other_model | assets.c.rules.is_distinct_from(self._rules))
+
+    def as_they_stand(self, connection: Connection, ids: Collection[str]) -> list[Change]:
+        """Lock these assets in a watcher's own transaction, and give them as if changed."""
+        drafts = read_drafts(connection, "id", sorted(ids), lock=True)
+        return [draft.change(self.stale_after) for _, draft in sorted(drafts.items())]
+
+    def change(self, actor: str, work: Callable[[Edit], Result], manner: Manner = _PLAIN) -> Result:
+        """Store all that `work` drafts, or nothing. It is called again if it was overtaken."""
+        for _ in range(ATTEMPTS):
+            with suppress(OvertakenError, IntegrityError), self.database.reading() as connection:
+                edit = Edit(connection, actor, locked=False)
+                result = work(edit)
+                self._commit_drafted(edit, manner)
+                return result
+        with self.database.writing() as connection:
+            edit = Edit(connection, actor, locked=True)
+            result = work(edit)
+            drafts = self._follow(edit, manner)
+            saving(drafts).run(connection)
+            self._finish(edit, drafts)
+        return result
+
+    def post(self, work: Callable[[Edit], Result]) -> tuple[Result, list[AssetDraft]]:
+        """Store the samples that `work` adds. Also returns the drafts left out, as too slow."""
+        # Another process may create the same asset first.
+        for _ in range(ATTEMPTS):
+            with suppress(IntegrityError):
+                return self._post(work)
+        return self._post(work)
+
+    def _post(self, work: Callable[[Edit], Result]) -> tuple[Result, list[AssetDraft]]:
+        with self.database.writing() as connection:
+            edit = Edit(connection, "", locked=True)
+            result = work(edit)
+            drafts = self._to_follow(edit)
+            slow = follow(edit.history, drafts, self.diagnoser.advance, None, QUICK_REPLAY)
+            for draft in slow:
+                draft.changed = False
+            drafts = [draft for draft in drafts if draft.changed]
+            saving(drafts).run(connection)
+            self._finish(edit, drafts)
+        return result, slow
+
+    def _commit_drafted(self, edit: Edit, manner: Manner) -> None:
+        connection = edit.connection
+        drafts = self._follow(edit, manner)
+        if not (drafts or edit.audit or edit.afterwards or _deleted(edit)):
+            return
+        writes = saving(drafts)
+        with writes.staged(connection), self.database.writing(connection):
+            behind = lock_and_catch_up(connection, [*drafts, *_deleted(edit)])
+            writes.run(connection)
+            follow(History(connection), behind, self.diagnoser.outline)
+            saving(behind).run(connection)
+            self._finish(edit, drafts)
+
+    def _to_follow(self, edit: Edit) -> list[AssetDraft]:
+        """The drafts that the work touched, by id. Outdated ones are brought up to date with it."""
+        drafts = []
+        for draft in sorted(edit.drafts.values(), key=attrgetter("id")):
+            if draft.deleted or not (draft.changed or draft.touched):
+                continue
+            if draft.rules != self._rules:
+                draft.start_afresh()
+            elif draft.changed and draft.model_version != self.diagnoser.model.version:
+                for part in draft.parts.values():
+                    part.touch()
+            draft.rules, draft.model_version = self._rules, self.diagnoser.model.version
+            drafts.append(draft)
+        return drafts
+
+    def _follow(self, edit: Edit, manner: Manner) -> list[AssetDraft]:
+        """Returns the drafts to store."""
+        drafts = self._to_follow(edit)
+        advance: Advance = self.diagnoser.advance if manner.answers else self.diagnoser.outline
+        follow(edit.history, drafts, advance, manner.progress)
+        now = ticks_now()
+        for draft in drafts:
+            draft.next_edition = max(now, draft.edition + 1)
+        return [draft for draft in drafts if draft.changed]
+
+    def _finish(self, edit: Edit, saved: Sequence[AssetDraft]) -> None:
+        connection, deleted = edit.connection, _deleted(edit)
+        now, stale_after = ticks_now(), to_ticks(self.stale_after)
+        news = [d for d in saved if not d.before or d.after.differs(d.before, now, stale_after)]
+        changes = [draft.change(self.stale_after) for draft in (*news, *deleted)]
+        for watcher in self.watchers if changes else ():
+            watcher(connection, changes)
+        deleting(deleted).run(connection)
+        for step in edit.afterwards:
+            step(connection)
+        if edit.audit:
+            audit.record(connection, edit.audit)
+
+    def _recompute(self, outdated: sa.ColumnElement[bool]) -> int:
         with self.database.reading() as connection:
-            names = connection.scalars(outdated).all()
-        for name in names:  # A transaction each, so that posts get their turn.
-            with suppress(NotFoundError), self._existing(name) as asset:
-                refresh(asset, self.diagnoser)
-        return len(names)
+            query = sa.select(assets.c.id).where(outdated).order_by(assets.c.id)
+            ids = connection.scalars(query).all()
+        for some in in_batches(ids, _RECOMPUTED_AT_ONCE):
+            self.change("", partial(self._renew, some))
+        return len(ids)
 
-    def add_demonstration(self) -> None:
-        with self.database.writing() as connection:
-            connection.execute(assets.delete().where(assets.c.demo))
-            for name, details, made_up in demonstration_fleet():
-                asset = Asset.open(connection, name, create=True, demo=True)
-                if not asset.demo:
-                    raise ConflictError(
-                        f"The demonstration needs the id {name!r}, which is in use."
-                    )
-                asset.set_details(details)
-                add_samples(asset, made_up, self.diagnoser)
+    def _renew(self, ids: Sequence[str], edit: Edit) -> None:
+        current = self._rules, self.diagnoser.model.version
+        for draft in edit.exactly(ids):  # Another process may have been quicker.
+            draft.changed = (draft.rules, draft.model_version) != current
 
-    def remove_demonstration(self) -> None:
-        with self.database.writing() as connection:
-            connection.execute(assets.delete().where(assets.c.demo))
+
+def _deleted(edit: Edit) -> list[AssetDraft]:
+    return [draft for draft in edit.drafts.values() if draft.deleted]

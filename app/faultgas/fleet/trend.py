@@ -1,68 +1,175 @@
-"""An asset's history, thinned to what a chart can show."""
+"""A compartment's history, thinned to what a chart can show."""
+
+import math
+from itertools import islice
 
 import numpy as np
+import orjson
+import sqlalchemy as sa
 from typing_extensions import TypedDict
 
-from faultgas.diagnosis.trends import median
-from faultgas.domain.gases import FAULT_GASES, GASES
-from faultgas.domain.samples import SOURCES, Sample, Source, parse_sample
-from faultgas.fleet.assets import AssetDetails
-from faultgas.fleet.queries import Queries, SampleFilter
+from faultgas.db.schema import assets, samples
+from faultgas.domain.arrays import Floats
+from faultgas.domain.channels import SENTINELS
+from faultgas.domain.gas_keys import squeeze
+from faultgas.domain.gases import FAULT_GASES, KEY_GASES
+from faultgas.domain.samples import Sample
+from faultgas.domain.values import SOURCES, Source
+from faultgas.fleet.details import AssetDetails, stored_details
+from faultgas.fleet.fields import CompartmentWord, Position
+from faultgas.fleet.filters import SOURCE, Period
+from faultgas.fleet.ids import stored_id
+from faultgas.fleet.paging import Row, every_row
+from faultgas.fleet.queries import Queries
+from faultgas.fleet.records import stored_sample
 from faultgas.standards.diagrams import positions
 from faultgas.standards.ieee import dga_status
+from faultgas.standards.profiles import Profiles
 
-#: The newest samples of each source that are drawn.
-MAX_SAMPLES = 10_000
-#: A longer series is cut into this many runs, each shown by its highest value, so no peak is lost.
-MAX_POINTS = 500
+QUANTITIES = (*FAULT_GASES, "water", "furfural")
+#: A longer series is thinned.
+MAX_POINTS = 1000
+#: Its time is cut into this many periods, and each keeps its first and last reading, and those
+#: with the highest and lowest of each quantity.
+PERIODS = 100
 #: The path on the triangle is of this many runs' medians.
 PATH_POINTS = 16
+_HELD = 20_000
+
+
+class TrendFilter(Period):
+    asset: str
+    compartment: CompartmentWord = "main_tank"
+    position: Position = None
 
 
 class Series(TypedDict):
+    """Every point is a real reading, whole and at its own time."""
+
     source: Source
+    #: How many readings there are, and whether some are left out.
+    count: int
+    thinned: bool
     #: In Unix seconds, oldest first.
     times: list[float]
+    #: With water and furfural. Null where not measured.
     gases: dict[str, list[float | None]]
-    #: On Duval's Triangle 1, oldest first.
+    #: On Duval's triangle, oldest first.
     path: list[list[float]]
 
 
 class Trend(TypedDict):
+    asset: str
     series: list[Series]
-    #: For each gas, Tables 1 and 2 of IEEE C57.104-2019 in the newest sample's column.
-    limits: dict[str, list[float]]
+    #: For each gas, a lower and a higher limit, or null where it has none; and what they are.
+    limits: dict[str, list[float | None]]
+    limit_names: list[str]
 
 
-def asset_trend(queries: Queries, asset_id: str) -> Trend:
-    asset = queries.asset(asset_id)
-    details = AssetDetails.model_validate(asset, extra="ignore")
-    trend = Trend(series=[], limits={})
-    newest: list[Sample] = []
-    for source in SOURCES:
-        wanted = SampleFilter(source=source, order="newest", limit=MAX_SAMPLES)
-        items = queries.samples(asset_id, wanted, count=False)["items"]
-        samples = [parse_sample({k: v for k, v in i.items() if k != "diagnosis"}) for i in items]
-        if usable := [sample for sample in samples[::-1] if sample.usable]:
-            trend["series"].append(_series(source, usable))
-            newest.append(details.describe(usable[-1]))
+def asset_trend(queries: Queries, wanted: TrendFilter) -> Trend:
+    fleet, at = queries.fleet, samples.c.sampled_at
+    with fleet.reading() as connection:
+        name = stored_id(connection, wanted.asset)
+        details = connection.scalar(sa.select(assets.c.details).where(assets.c.id == name)) or "{}"
+    query = sa.select(at, samples.c.source, SOURCE, samples.c.reading).where(
+        samples.c.asset_id == name,
+        samples.c.compartment == wanted.compartment,
+        samples.c.position == squeeze(wanted.position or ""),
+        ~samples.c.excluded,
+        *Period(end=wanted.end).covering(at),
+    )
+    start = sa.and_(sa.true(), *Period(start=wanted.start).covering(at))
+    rows = every_row(fleet.reading, query, [at, samples.c.source], start)
+
+    points = {source: np.empty((0, 1 + len(QUANTITIES))) for source in SOURCES}
+    counts = dict.fromkeys(SOURCES, 0)
+    newest = None
+    while page := list(islice(rows, _HELD)):
+        for source in SOURCES:
+            new = _points([row for row in page if row[2] == source])
+            counts[source] += len(new)
+            points[source] = _thin(np.concatenate([points[source], new]))
+        newest = page[-1]
+    series = [
+        _series(source, points[source], counts[source]) for source in SOURCES if counts[source]
+    ]
+    trend = Trend(asset=name, series=series, limits={}, limit_names=[])
     if newest:
-        last = max(newest, key=lambda sample: sample.sampled_at or 0)
-        limits = dga_status(np.array([last.ppm]), np.array([last.age_years], dtype=float)).limits
-        trend["limits"] = dict(zip(FAULT_GASES, limits[0].T.tolist(), strict=True))
+        _add_limits(trend, _sample(newest), stored_details(details)[0], fleet.diagnoser.profiles)
     return trend
 
 
-def _series(source: Source, samples: list[Sample]) -> Series:
-    ppm = np.array([sample.ppm for sample in samples]).reshape(-1, len(GASES))
-    times = np.array([sample.sampled_at.timestamp() for sample in samples if sample.sampled_at])
-    starts = np.unique(np.arange(MAX_POINTS) * len(ppm) // MAX_POINTS)
-    peaks = np.fmax.reduceat(ppm, starts).T.tolist()  # NaN is written as null.
-    runs = np.array_split(ppm[:, :5], min(PATH_POINTS, len(ppm)))
-    path = positions(np.concatenate([median(run[None]) for run in runs]))
+def _sample(row: Row) -> Sample:
+    return stored_sample(row.reading, row.sampled_at, row.source or None)
+
+
+def _points(rows: list[Row]) -> Floats:
+    """A time and the QUANTITIES for each reading that has a signal."""
+    table = np.empty((len(rows), 1 + len(QUANTITIES)))
+    table[:, 0] = [row[0] / 1e6 for row in rows]
+    for index, row in enumerate(rows):
+        values = list(map(orjson.loads(row[3]).get, QUANTITIES))
+        table[index, 1:] = -1 if str in map(type, values) else values
+    # Only readings with a non-detect or a bad channel need the sample's own reader.
+    unusual = ((table < 0) | np.isin(table, SENTINELS))[:, 1:].any(axis=1)
+    signal = (table[:, 1:] > 0).any(axis=1)
+    for index in np.flatnonzero(unusual).tolist():
+        sample = _sample(rows[index])
+        table[index, 1:] = [*sample.ppm[: len(FAULT_GASES)], sample.water, sample.furfural]
+        signal[index] = sample.has_signal or (table[index, 1:] > 0).any()
+    return table[signal]
+
+
+def _thin(points: Floats) -> Floats:
+    if len(points) <= MAX_POINTS:
+        return points
+    edges = np.linspace(points[0, 0], points[-1, 0], PERIODS, endpoint=False)
+    starts = np.unique(points[:, 0].searchsorted(edges)).tolist()
+    kept: set[int] = set()
+    for start, period in zip(starts, np.split(points, starts[1:]), strict=True):
+        measured = period[:, ~np.isnan(period).all(axis=0)]
+        kept.update(start + np.nanargmin(measured, axis=0), start + np.nanargmax(measured, axis=0))
+    return points[sorted(kept)]
+
+
+def _series(source: Source, points: Floats, count: int) -> Series:
+    key_gases = points[:, 1 : 1 + len(KEY_GASES)]
+    runs = np.array_split(key_gases, min(PATH_POINTS, len(points)))
+    medians = [np.ma.median(np.ma.masked_invalid(run), axis=0).filled(np.nan) for run in runs]
+    times, *columns = points.T.tolist()
     return Series(
         source=source,
-        times=np.maximum.reduceat(times, starts).tolist(),
-        gases=dict(zip(FAULT_GASES, peaks, strict=False)),
-        path=[point["triangle"] for point in path if point["triangle"]],
+        count=count,
+        thinned=len(points) < count,
+        times=times,
+        gases={
+            name: [None if math.isnan(value) else value for value in column]
+            for name, column in zip(QUANTITIES, columns, strict=True)
+        },
+        path=[point["triangle"] for point in positions(np.array(medians)) if point["triangle"]],
     )
+
+
+def _add_limits(trend: Trend, sample: Sample, details: AssetDetails, profiles: Profiles) -> None:
+    """Those that hold for the newest sample."""
+    profile = profiles.choose(
+        sample.fluid if sample.fluid_given else details.fluid,
+        sample.compartment,
+        sample.tap_changer or details.tap_changer,
+        sample.shared_oil or details.shared_oil,
+        details.limits,
+    )
+    if profile.networks:
+        age = sample.age_years
+        if age is None and details.year_built and sample.sampled_at:
+            age = max(sample.sampled_at.year - details.year_built, 0)
+        pairs = (
+            dga_status(np.array([sample.ppm]), np.array([age], dtype=float)).limits[0].T.tolist()
+        )
+        trend["limit_names"] = ["IEEE Table 1", "IEEE Table 2"]
+    else:
+        pairs = list(zip(profile.watch, profile.high, strict=True))
+        trend["limit_names"] = ["Watch level", "High level"]
+    for gas, pair in zip(FAULT_GASES, pairs, strict=True):
+        if any(map(math.isfinite, pair)):
+            trend["limits"][gas] = [limit if math.isfinite(limit) else None for limit in pair]

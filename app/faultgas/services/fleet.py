@@ -1,17 +1,27 @@
 """The stored fleet."""
 
-from datetime import datetime, timedelta
-from typing import Any
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
 
 from faultgas.db.engine import Database
 from faultgas.diagnosis.diagnoser import Diagnoser
-from faultgas.domain.diagnosis import Diagnosis
-from faultgas.domain.samples import Source, parse_sample
-from faultgas.fleet.assets import AssetDetails
-from faultgas.fleet.queries import AssetFilter, Page, Queries, SampleFilter
-from faultgas.fleet.store import Fleet
-from faultgas.fleet.transfer import ImportReport, export_rows, import_rows
-from faultgas.fleet.trend import Trend, asset_trend
+from faultgas.domain.samples import Sample, parse_sample
+from faultgas.fleet import changes, demo
+from faultgas.fleet.changes import Correction, WhichSample
+from faultgas.fleet.details import AssetDetails
+from faultgas.fleet.edit import Edit
+from faultgas.fleet.events import EventView, NewEvent
+from faultgas.fleet.exporting import export_rows
+from faultgas.fleet.filters import Period
+from faultgas.fleet.ids import matched
+from faultgas.fleet.importing import ImportReport, import_file
+from faultgas.fleet.intake import Post, Posted, add_samples, add_slowly
+from faultgas.fleet.past_imports import undo_import
+from faultgas.fleet.queries import Queries
+from faultgas.fleet.store import Fleet, Result
+from faultgas.fleet.views import AssetView, StoredSample
+from faultgas.services.fleet_posts import PostQueue
 from faultgas.services.metrics import Metrics
 from faultgas.services.scheduling import Lanes, Pieces
 from faultgas.settings import Settings
@@ -29,54 +39,96 @@ class FleetService:
         metrics: Metrics,
         lanes: Lanes,
     ) -> None:
-        self._fleet = Fleet(database, diagnoser)
-        self._queries = Queries(database, timedelta(hours=settings.stale_after_hours))
+        self.store = Fleet(database, diagnoser, timedelta(hours=settings.stale_after_hours))
+        self.queries = Queries(self.store)
         self._metrics, self._lanes = metrics, lanes
-
-    async def assets(self, wanted: AssetFilter) -> Page:
-        return await self._lanes.reads.run(lambda: self._queries.assets(wanted))
-
-    async def asset(self, asset_id: str) -> dict[str, Any]:
-        return await self._lanes.reads.run(lambda: self._queries.asset(asset_id))
-
-    async def samples(self, asset_id: str, wanted: SampleFilter) -> Page:
-        return await self._lanes.reads.run(lambda: self._queries.samples(asset_id, wanted))
-
-    async def trend(self, asset_id: str) -> Trend:
-        return await self._lanes.reads.run(lambda: asset_trend(self._queries, asset_id))
-
-    async def put_asset(self, asset_id: str, details: AssetDetails) -> dict[str, Any]:
-        await self._lanes.writes.run(lambda: self._fleet.put_asset(asset_id, details))
-        return await self.asset(asset_id)
-
-    async def delete_asset(self, asset_id: str) -> None:
-        await self._lanes.writes.run(lambda: self._fleet.delete_asset(asset_id))
-
-    async def add_sample(self, asset_id: str, fields: object) -> tuple[Diagnosis, bool]:
-        sample = parse_sample(fields)
-        diagnosis, stored = await self._lanes.writes.run(
-            lambda: self._fleet.add_sample(asset_id, sample)
-        )
-        self._metrics.count_diagnoses([diagnosis] * stored)
-        return diagnosis, stored
-
-    async def delete_sample(self, asset_id: str, at: datetime, source: Source | None) -> None:
-        await self._lanes.writes.run(lambda: self._fleet.delete_sample(asset_id, at, source))
-
-    async def import_file(self, data: bytes, options: ReadOptions) -> ImportReport:
-        return await self._lanes.fleet_jobs.run(
-            lambda: import_rows(self._fleet, read_file(data, options), bool(options.asset))
+        self._posts = PostQueue(
+            partial(add_samples, self.store),
+            room=settings.max_requests // 4 + 1,
+            patience=settings.database_wait_seconds,
         )
 
-    def export(self, asset_id: str | None, wanted: SampleFilter) -> Pieces:
-        rows = export_rows(self._fleet, self._queries, asset_id, wanted)
-        return self._lanes.downloads.stream(csv_rows(rows))
+    async def read(self, query: Callable[[Queries], Result]) -> Result:
+        return await self._lanes.reads.run(partial(query, self.queries))
+
+    async def add_sample(self, asset_id: str, fields: object) -> Posted:
+        return await self.post(asset_id, parse_sample(fields))
+
+    async def post(self, asset_id: str, sample: Sample) -> Posted:
+        """Store a sample with the others that are waiting. It returns once they are on disk."""
+        post = Post.of(asset_id, sample)
+        posted = await self._posts.store(post)
+        if posted is None:
+            posted = await self._lanes.writes.run(partial(add_slowly, self.store, post))
+        if posted.stored:
+            self._metrics.count_diagnoses([posted.diagnosis])
+        return posted
+
+    async def ensure_asset(self, asset_id: str, actor: str) -> str:
+        return await self._change(actor, partial(changes.ensure_asset, asset_id))
+
+    async def put_asset(
+        self, asset_id: str, details: AssetDetails, actor: str, only_new: bool = False
+    ) -> AssetView:
+        await self._change(actor, partial(changes.put_asset, asset_id, details, only_new))
+        return await self.read(lambda queries: queries.asset(asset_id))
+
+    async def patch_asset(self, asset_id: str, details: AssetDetails, actor: str) -> AssetView:
+        await self._change(actor, partial(changes.patch_asset, asset_id, details))
+        return await self.read(lambda queries: queries.asset(asset_id))
+
+    async def delete_asset(self, asset_id: str, actor: str) -> None:
+        await self._change(actor, partial(changes.delete_asset, asset_id))
+
+    async def correct_sample(
+        self, asset_id: str, which: WhichSample, correction: Correction, actor: str
+    ) -> StoredSample:
+        row = await self._change(
+            actor, partial(changes.correct_sample, asset_id, which, correction)
+        )
+        sample = await self.read(lambda queries: queries.sample(row))
+        if warnings := matched(asset_id, row.asset_id):
+            sample["warnings"] = warnings
+        return sample
+
+    async def delete_sample(self, asset_id: str, which: WhichSample, actor: str) -> None:
+        await self._change(actor, partial(changes.delete_sample, asset_id, which))
+
+    async def add_event(self, new: NewEvent, actor: str) -> tuple[EventView, bool]:
+        """The event, and whether it was new."""
+        event, added = await self._change(actor, partial(changes.add_event, new))
+        view = event.view()
+        if warnings := matched(new.asset, event.asset):
+            view["warnings"] = warnings
+        return view, added
+
+    async def delete_event(self, event_id: int, actor: str) -> None:
+        await self._change(actor, partial(changes.delete_event, event_id))
+
+    async def import_file(
+        self, data: bytes, options: ReadOptions, actor: str, name: str | None, preview: bool
+    ) -> ImportReport:
+        lane = self._lanes.jobs if preview else self._lanes.fleet_jobs
+        return await lane.run(
+            lambda: import_file(self.store, read_file(data, options), actor, name, preview)
+        )
+
+    async def undo_import(self, import_id: int, actor: str) -> None:
+        work = partial(undo_import, import_id)
+        await self._lanes.fleet_jobs.run(lambda: self.store.change(actor, work))
+
+    def export(self, asset_id: str | None, period: Period) -> Pieces:
+        return self._lanes.downloads.stream(csv_rows(export_rows(self.store, asset_id, period)))
 
     async def recompute(self) -> int:
-        return await self._lanes.fleet_jobs.run(self._fleet.recompute)
+        return await self._lanes.fleet_jobs.run(self.store.recompute)
 
-    async def add_demonstration(self) -> None:
-        await self._lanes.writes.run(self._fleet.add_demonstration)
+    async def add_demonstration(self, actor: str) -> None:
+        await self.remove_demonstration(actor)
+        await self._change(actor, demo.add_demonstration)
 
-    async def remove_demonstration(self) -> None:
-        await self._lanes.writes.run(self._fleet.remove_demonstration)
+    async def remove_demonstration(self, actor: str) -> None:
+        await self._change(actor, demo.remove_demonstration)
+
+    async def _change(self, actor: str, work: Callable[[Edit], Result]) -> Result:
+        return await self._lanes.writes.run(lambda: self.store.change(actor, work))

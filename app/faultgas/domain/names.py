@@ -1,0 +1,8 @@
+"""When two spellings name the same asset."""
+
+import unicodedata
+
+
+def fold(asset_id: str) -> str:
+    """What is left of an id without its case and spacing."""
+    return "".join(unicodedata.normalize("NFKC", asset_id).casefold().split())

@@ -1,0 +1,149 @@
+"""What a file holds for the fleet: samples, details and events, by the asset that it names."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import orjson
+from pydantic import BaseModel, ValidationError
+
+from faultgas.diagnosis.sources import infer_source
+from faultgas.domain.errors import InvalidInputError
+from faultgas.domain.samples import Sample, parse_sample
+from faultgas.fleet.columns import DETAIL_COLUMNS, EVENT_COLUMNS
+from faultgas.fleet.details import AssetDetails
+from faultgas.fleet.events import NewEvent, Occurrence, Place
+from faultgas.fleet.fields import Paragraph, validated
+from faultgas.fleet.ids import tidy_id
+from faultgas.fleet.records import SampleRecord, reading_of
+from faultgas.tables.messages import Message, message
+from faultgas.tables.rows import FileRow, SampleFile
+
+#: So many rows that state no source show by their own spacing which it is. A laboratory may
+#: resample for days on end, so a monitor needs more.
+_SELF_EVIDENT = {"lab": 3, "monitor": 20}
+
+
+@dataclass
+class Named:
+    """What the file has under one spelling of an id."""
+
+    #: The commonest spelling of it in the file.
+    usual: str
+    samples: list[tuple[FileRow, SampleRecord]] = field(default_factory=list)
+    events: list[tuple[FileRow, Occurrence]] = field(default_factory=list)
+    details: AssetDetails | None = None
+
+
+@dataclass
+class Contents:
+    #: By the id as it is written.
+    assets: dict[str, Named] = field(default_factory=dict)
+    skipped: list[tuple[FileRow, str]] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
+    #: It is the fleet's own export, whose ids are exact.
+    exported: bool = False
+
+
+class _Remark(BaseModel):
+    note: Paragraph
+
+
+def contents_of(file: SampleFile) -> Contents:
+    file.require("sampled_at")
+    file.require("asset")
+    own = {id(t) for t in file.tables if not DETAIL_COLUMNS.keys().isdisjoint(t.headers)}
+    contents = Contents(exported=bool(own))
+    named: dict[str | None, Named] = {}
+    for row in file.rows:
+        try:
+            exported = id(row.table) in own
+            if not (exported or isinstance(row.sample, Sample)):
+                contents.skipped.append((row, str(row.sample)))
+                continue
+            if _written(row) not in named:
+                named[_written(row)] = _begin(contents, file, row, exported)
+            _add_row(contents, named[_written(row)], row, exported)
+        except InvalidInputError as error:
+            contents.skipped.append((row, str(error)))
+    if not contents.exported:  # A row that is refused creates no asset.
+        contents.assets = {name: named for name, named in contents.assets.items() if named.samples}
+    _settle_sources(contents)
+    return contents
+
+
+def _begin(contents: Contents, file: SampleFile, row: FileRow, exported: bool) -> Named:
+    if row.asset is None or _written(row) is None:
+        raise InvalidInputError("the row names no asset")
+    named = Named(tidy_id(row.asset))
+    texts = file.details.get(row.asset)
+    if exported:
+        texts = {name: text for key, name in DETAIL_COLUMNS.items() if (text := row.under(key))}
+    if texts is not None:
+        named.details = _details(contents, row, texts)
+    return contents.assets.setdefault(tidy_id(_written(row)), named)
+
+
+def _details(contents: Contents, row: FileRow, texts: Mapping[str, str]) -> AssetDetails:
+    """A detail that cannot be read is left out, with a note. It must not cost the samples."""
+    fields: dict[str, object] = dict(texts)
+    if "limits" in texts:
+        fields["limits"] = _json(texts["limits"])
+    try:
+        return AssetDetails.model_validate(fields)
+    except ValidationError as error:
+        wrong = {found["loc"][0] for found in error.errors()}
+        cause = InvalidInputError.from_pydantic(error.errors())
+        said = f"A detail of {row.asset!r} was left out ({cause})."
+        if len(contents.notes) < 10:
+            contents.notes.append(message("detail_left_out", said))
+        return AssetDetails.model_validate({k: v for k, v in fields.items() if k not in wrong})
+
+
+def _add_row(contents: Contents, named: Named, row: FileRow, exported: bool) -> None:
+    if isinstance(row.sample, Sample):
+        record = SampleRecord.of(row.sample)
+        record.excluded = row.excluded
+        if exported:
+            _add_correction(record, row)
+        elif row.excluded:
+            record.note = "Marked as excluded in the file."
+        named.samples.append((row, record))
+    elif row.under("event.kind"):
+        fields = {name: text for key, name in EVENT_COLUMNS.items() if (text := row.under(key))}
+        named.events.append((row, validated(NewEvent, fields | {"asset": ""}).occurrence()))
+    elif row.text("sampled_at") or not row.skipped:  # Else it stands for an asset without samples.
+        contents.skipped.append((row, str(row.sample)))
+
+
+def _add_correction(record: SampleRecord, row: FileRow) -> None:
+    if note := row.under("note"):
+        record.note = validated(_Remark, {"note": note}).note
+    if first := row.under("first_reported"):
+        record.first_reported = reading_of(parse_sample(_json(first), source=record.sample.source))
+
+
+def _json(text: str) -> object:
+    """Text that is not JSON stays text, for its reader to refuse."""
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:
+        return text
+
+
+def _settle_sources(contents: Contents) -> None:
+    """Else a laboratory's history would turn into a monitor's when a monitor's file follows it."""
+    series: defaultdict[tuple[str, Place], list[SampleRecord]] = defaultdict(list)
+    for named in contents.assets.values():
+        for _, record in named.samples:
+            if not record.stated:
+                series[named.usual, record.sample.place].append(record)
+    for records in series.values():
+        times = {record.at / 1e6 for record in records if not record.excluded}
+        if len(times) > 1 and len(times) >= _SELF_EVIDENT[source := infer_source(times)]:
+            for record in records:
+                record.stated = source
+
+
+def _written(row: FileRow) -> str | None:
+    return getattr(row, "asset_as_written", row.asset)

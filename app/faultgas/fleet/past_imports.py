@@ -1,0 +1,80 @@
+"""The imports that have been made, and undoing one."""
+
+from collections import Counter
+
+import orjson
+import sqlalchemy as sa
+from typing_extensions import TypedDict
+
+from faultgas.db.bulk import in_batches
+from faultgas.db.schema import imported_assets, imports, samples
+from faultgas.domain.errors import NotFoundError
+from faultgas.fleet.details import AssetDetails
+from faultgas.fleet.edit import Edit
+from faultgas.fleet.paging import Page, Paging, count, read_page
+from faultgas.fleet.store import Fleet
+from faultgas.fleet.views import time_text
+
+
+class PastImport(TypedDict):
+    id: int
+    at: str
+    actor: str
+    #: The file's, if it was given.
+    name: str | None
+    #: How many samples it stored, and how many assets it changed.
+    stored: int
+    assets: int
+
+
+def past_imports(fleet: Fleet, wanted: Paging) -> Page[PastImport]:
+    """Newest first."""
+    with fleet.reading() as connection:
+        rows, after = read_page(connection, sa.select(imports), [imports.c.id], wanted, True)
+        total = count(connection, imports, [])
+    items = [
+        PastImport(id=id, at=time_text(id), actor=actor, name=name, stored=stored, assets=assets)
+        for id, actor, name, stored, assets, _ in rows
+    ]
+    return Page(items=items, next=after, total=total)
+
+
+def undo_import(import_id: int, edit: Edit) -> None:
+    """Remove its samples and events, the details that it filled in and that nobody has changed
+    since, and the assets that it created and that hold nothing else. Work for `Fleet.change`."""
+    connection = edit.connection
+    found = connection.execute(sa.select(imports).where(imports.c.id == import_id)).first()
+    if found is None:
+        raise NotFoundError(f"There is no import {import_id}.")
+    own = imported_assets.c.import_id == import_id
+    shares = {
+        row.asset_id: row for row in connection.execute(sa.select(imported_assets).where(own))
+    }
+    drafts = edit.exactly(shares)
+    edit.history.load_events(drafts)
+
+    removed: Counter[str] = Counter()
+    for some in in_batches(drafts, 32):
+        query = sa.select(*samples.primary_key).where(samples.c.import_id == import_id)
+        query = query.where(samples.c.asset_id.in_([draft.id for draft in some]))
+        for name, at, compartment, position, stated in connection.execute(query).all():
+            edit.drafts[name].part((compartment, position)).remove((at, stated))
+            removed[name] += 1
+
+    for draft in drafts:
+        draft.changed = True
+        for event in [event for event in draft.events or () if event.import_id == import_id]:
+            draft.remove_event(event)
+        filled, details = orjson.loads(shares[draft.id].details), orjson.loads(draft.stored_details)
+        kept = {name: value for name, value in details.items() if filled.get(name) != value}
+        draft.set_details(AssetDetails(**kept))
+        empty = removed[draft.id] == draft.sample_count and not (draft.events or kept)
+        draft.deleted = shares[draft.id].created and empty
+        before = {"import": import_id, "file": found.name, "samples": removed[draft.id]}
+        edit.record("import.undone", draft.id, before | {"details": details}, None)
+
+    def forget(connection: sa.Connection) -> None:
+        connection.execute(imported_assets.delete().where(own))
+        connection.execute(imports.delete().where(imports.c.id == import_id))
+
+    edit.afterwards.append(forget)

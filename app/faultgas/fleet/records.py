@@ -1,0 +1,135 @@
+"""A sample as it is stored."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Self
+
+import orjson
+
+from faultgas.db.schema import from_ticks, samples, to_ticks
+from faultgas.domain.compartments import Compartment
+from faultgas.domain.diagnosis import Diagnosis, Outline
+from faultgas.domain.errors import InvalidInputError
+from faultgas.domain.samples import Sample, parse_sample
+from faultgas.domain.values import Source
+from faultgas.fleet.fields import is_future
+
+#: A sample's fields as they were reported, without its time and source.
+Reading = dict[str, float | int | str]
+#: Empty for a sample that states no source.
+Stated = Source | Literal[""]
+#: What tells a sample from the others of its compartment.
+Key = tuple[int, Stated]
+
+
+class SampleRow(NamedTuple):
+    """A row of `samples`."""
+
+    asset_id: str
+    sampled_at: int
+    compartment: Compartment
+    position: str
+    source: Stated
+    revision: int
+    import_id: int | None
+    excluded: bool
+    note: str | None
+    reading: str
+    first_reported: str | None
+    diagnosis: str | None
+
+
+assert SampleRow._fields == tuple(samples.c.keys())
+
+
+@dataclass(slots=True)
+class SampleRecord:
+    at: int
+    stated: Stated
+    sample: Sample
+    #: JSON.
+    reading: str
+    excluded: bool = False
+    note: str | None = None
+    first_reported: str | None = None
+    import_id: int | None = None
+    #: Whether it is still to be stored.
+    new: bool = True
+    #: What the findings engine said of it, once it has been asked.
+    answer: Diagnosis | Outline | None = None
+
+    @classmethod
+    def of(cls, sample: Sample) -> Self:
+        """Raises InvalidInputError if the sample cannot be stored."""
+        if sample.sampled_at is None:
+            raise InvalidInputError.at("sampled_at", "sampled_at is required to store a sample")
+        # It would stay the latest sample, and hide every real one after it.
+        if is_future(sample.sampled_at):
+            raise InvalidInputError.at("sampled_at", "sampled_at is in the future")
+        if sample.history:
+            detail = "a stored sample's history is the asset's; post each sample"
+            raise InvalidInputError.at("history", detail)
+        if sample.position and not sample.position.isprintable():
+            raise InvalidInputError.at("position", "position must be printable text")
+        return cls(to_ticks(sample.sampled_at), sample.source or "", sample, reading_of(sample))
+
+    @classmethod
+    def stored(cls, row: SampleRow) -> Self:
+        sample = stored_sample(row.reading, row.sampled_at, row.source or None)
+        return cls(
+            row.sampled_at,
+            row.source,
+            sample,
+            row.reading,
+            row.excluded,
+            row.note,
+            row.first_reported,
+            row.import_id,
+            new=False,
+        )
+
+    @property
+    def key(self) -> Key:
+        return self.at, self.stated
+
+    def repeats(self, stored: "SampleRecord") -> bool:
+        """Whether it has the values of a stored sample, or those that a correction replaced."""
+        if self.reading == stored.reading:
+            return True
+        values = _values(self.reading)
+        return any(values == _values(r) for r in (stored.reading, stored.first_reported) if r)
+
+    def outline(self) -> str | None:
+        """As JSON."""
+        answer = self.answer
+        if answer is None:
+            return None
+        status = answer["status"]
+        outline = Outline(
+            priority=answer["priority"],
+            fault=answer["fault"],
+            status=status["level"] if isinstance(status, dict) else status,
+            uncertainty=answer["uncertainty"],
+            model_version=answer["model_version"],
+        )
+        return orjson.dumps(outline).decode()
+
+
+def reading_of(sample: Sample) -> str:
+    fields = sample.fields()
+    fields.pop("sampled_at", None)
+    fields.pop("source", None)
+    return orjson.dumps(fields).decode()
+
+
+def stored_sample(reading: str, at: int, source: Source | None) -> Sample:
+    sample = parse_sample(orjson.loads(reading), source=source)
+    sample.sampled_at = from_ticks(at)
+    return sample
+
+
+def _values(reading: str) -> Reading:
+    """A sample is the same under another id, as when a report is numbered anew."""
+    values: Reading = orjson.loads(reading)
+    for name in ("id", "position"):
+        values.pop(name, None)
+    return {"fluid": "mineral"} | values

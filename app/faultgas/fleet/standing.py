@@ -1,0 +1,146 @@
+"""An asset's condition in brief: what the fleet is sorted by, and what alarms follow."""
+
+import math
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import orjson
+from sqlalchemy import Connection
+
+from faultgas.db.schema import to_ticks
+from faultgas.diagnosis.conditions import at_time, worst_of
+from faultgas.domain.diagnosis import Condition, Quality
+from faultgas.domain.faults import PRIORITIES, Fault, Priority
+from faultgas.domain.values import read_time
+
+#: The most urgent first. An asset without a priority sorts last.
+BY_URGENCY: tuple[Priority | None, ...] = (*reversed(PRIORITIES), None)
+URGENCY = {priority: n for n, priority in enumerate(BY_URGENCY)}
+
+_DAY = to_ticks(timedelta(days=1))
+
+
+class Standing(NamedTuple):
+    """Its fields are columns of `assets`. None of them changes with the clock."""
+
+    urgency: int = URGENCY[None]
+    severity: float = 0.0
+    fault: Fault | None = None
+    #: Never `stale`.
+    quality: Quality | None = None
+    since: int | None = None
+    last_sampled_at: int | None = None
+    #: None if there is no monitor to wait for.
+    monitor_seen_at: int | None = None
+    #: The end of the day by which a sample is due. None for a unit out of service.
+    overdue_at: int | None = None
+    gist: int = 0
+    in_service: bool = True
+
+    @classmethod
+    def of(cls, compartments: Sequence[Condition], in_service: bool) -> Self:
+        if not compartments:
+            return cls(in_service=in_service)
+        condition = worst_of(compartments)
+        due = _ticks(condition["resample_by"]) if in_service else None
+        return cls(
+            URGENCY[condition["priority"]],
+            float(condition["severity"]),
+            condition["fault"],
+            condition["quality"],
+            _ticks(condition["since"]),
+            _ticks(condition["last_sampled_at"]),
+            _ticks(condition["monitor_seen_at"]),
+            None if due is None else due + _DAY,
+            _gist(compartments),
+            in_service,
+        )
+
+    @property
+    def priority(self) -> Priority | None:
+        return BY_URGENCY[self.urgency]
+
+    def stale(self, now: int, stale_after: int) -> bool:
+        return self.monitor_seen_at is not None and self.monitor_seen_at < now - stale_after
+
+    def overdue(self, now: int) -> bool:
+        return self.overdue_at is not None and self.overdue_at <= now
+
+    def differs(self, other: "Standing", now: int, stale_after: int) -> bool:
+        """Whether more has changed than a routine reading changes."""
+        return (
+            (self.gist, self.in_service) != (other.gist, other.in_service)
+            or self.stale(now, stale_after) != other.stale(now, stale_after)
+            or self.overdue(now) != other.overdue(now)
+        )
+
+
+@dataclass(frozen=True)
+class Change:
+    """An asset that is new or deleted, or whose standing `differs`."""
+
+    asset: str
+    demo: bool
+    #: None for a new asset, and for a deleted one.
+    before: Standing | None
+    after: Standing | None
+    #: Each compartment's condition, as JSON. Few watchers need them all.
+    stored: Sequence[bytes]
+    stale_after: timedelta
+
+    @property
+    def in_service(self) -> bool:
+        return self.after is not None and self.after.in_service
+
+    @cached_property
+    def _present(self) -> tuple[Condition | None, list[Condition]]:
+        return present_conditions(self.stored, self.in_service, self.stale_after)
+
+    @property
+    def condition(self) -> Condition | None:
+        return self._present[0]
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return self._present[1]
+
+
+#: Called inside the transaction that makes the changes, with their assets locked.
+Watcher = Callable[[Connection, Sequence[Change]], None]
+
+
+def present_conditions(
+    stored: Sequence[bytes], in_service: bool, stale_after: timedelta
+) -> tuple[Condition | None, list[Condition]]:
+    """An asset's condition as of now, and each of its compartments', worst first."""
+    if not stored:
+        return None, []
+    own: list[Condition] = list(map(orjson.loads, stored))
+    now = datetime.now(UTC)
+    whole = at_time(worst_of(own), now, stale_after)
+    by_place = {(c["compartment"], c["position"]): at_time(c, now, stale_after) for c in own}
+    each = [by_place[c["compartment"], c["position"]] for c in whole["compartments"]]
+    if not in_service:  # Nobody samples it.
+        for condition in (whole, *whole["compartments"], *each):
+            condition["overdue"] = False
+    return whole, each
+
+
+def _gist(conditions: Sequence[Condition]) -> int:
+    """A digest of all that may raise, escalate or end an alarm, apart from the clock."""
+    parts = []
+    for c in conditions:
+        bad = [gas for gas, channel in c["channels"].items() if channel["state"] != "good"]
+        alarming = c["priority"] in ("investigate", "urgent")
+        size = int(2 * math.log2(1 + c["severity"])) if alarming else 0
+        place = c["compartment"], c["position"]
+        parts.append((place, c["priority"], c["fault"], c["quality"], bad, size))
+    return zlib.crc32(orjson.dumps(parts))
+
+
+def _ticks(time: str | None) -> int | None:
+    return None if time is None else to_ticks(read_time(time))
