@@ -83,7 +83,7 @@ def test_answers_and_conditions_depend_on_the_samples_alone(fleet, diagnose, sou
 def test_conditions_are_recomputed_after_a_model_change(monitor, database_url, tmp_path):
     old = monitor.condition["model_version"]
     manifest, graphs = read_store(BUNDLED_MODELS)
-    write_store(tmp_path / "next", manifest.model_copy(update={"data": {}}), graphs)
+    write_store(tmp_path / "next", manifest.model_copy(update={"settings": {}}), graphs)
     with client_for(database_url=database_url, model_dir=tmp_path / "next") as client:
         assert monitor.condition["model_version"] == old
         assert [client.post("/v1/recompute").json()["recomputed"] for _ in range(2)] == [1, 0]

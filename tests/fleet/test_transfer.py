@@ -4,7 +4,7 @@ import io
 from tests.support import ARC, QUIET, assert_problem, client_for, on
 
 FILE = """Transformer;Date;H2;CH4;C2H6;C2H4;C2H2
-T1;14/09/2024;12;6;4;3;4,5
+T1;14/09/2024;12;6;4;3;8,5
 T1;14/03/2024;12;6;4;3;<0,5
 T1;14/03/2024;12;6;4;3;<0,5
 T1;14/03/2024;99;6;4;3;<0,5
@@ -55,7 +55,7 @@ def test_an_export_imports_to_the_same_fleet_and_runs_no_formula(fleet, tmp_path
             QUIET
             | {"sampled_at": "2022-06-01T01:02:03.456789Z", "co": "ND", "h2": 1e-7, "id": "007"},
             ARC | {"sampled_at": on(300), "compartment": "tap_changer"},
-            ARC | {"sampled_at": on(0), "source": "monitor"},
+            ARC | {"sampled_at": on(300), "source": "monitor"},
         ):
             assert fleet.post(f"/v1/assets/{name}/samples", json=sample).status_code == 201
     exported = fleet.get("/v1/export").text
@@ -71,5 +71,5 @@ def test_an_export_imports_to_the_same_fleet_and_runs_no_formula(fleet, tmp_path
     assert fleet.post("/v1/import", content=exported).json()["duplicates"] == 8
     assert (
         len(fleet.get("/v1/export", params={"asset": "Total", "start": on(1)}).text.splitlines())
-        == 3
+        == 4
     )
