@@ -11,6 +11,7 @@ from faultgas.domain.gases import C2H2, C2H6, CH4, H2
 from faultgas.standards.limits import LIMIT_KINDS
 from faultgas.standards.overrides import AssetLimits
 from faultgas.standards.profiles import ASSET, UTILITY, Profiles, load_profiles
+from tests.support import ROOT
 
 BUILT_IN = Profiles()
 
@@ -112,3 +113,19 @@ def test_a_file_that_cannot_be_read_is_refused(load, tmp_path):
 def test_an_assets_limits_name_a_compartment():
     with pytest.raises(ValidationError, match="'high' is not one of main_tank"):
         AssetLimits.model_validate({"high": {"h2": 1}})
+
+
+def test_the_manuals_example_loads(load):
+    manual = (ROOT / "docs" / "equipment.md").read_text(encoding="utf-8")
+    profiles = load(manual.partition("```toml")[2].partition("```")[0])
+    assert profiles.choose("mineral", "tap_changer", "diverter").watch[C2H2] == 20000
+
+
+def test_the_manual_gives_the_limits_that_are_used():
+    manual = (ROOT / "docs" / "equipment.md").read_text(encoding="utf-8")
+    rows = {line.split("`")[1]: line for line in manual.splitlines() if line.startswith("| `")}
+    profiles = {BUILT_IN.choose(*c) for c in product(FLUIDS, COMPARTMENTS, (None, *TAP_CHANGERS))}
+    for profile in (profile for profile in profiles if not profile.networks):
+        cells = [cell.split() or ["-"] * 5 for cell in rows[profile.name].split("|")[2:-1]]
+        listed = [[math.inf if ppm == "-" else float(ppm) for ppm in cell] for cell in cells]
+        assert listed == [list(getattr(profile, k)[:5]) for k in LIMIT_KINDS[:5]], profile.name

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from faultgas.diagnosis.memory import Check, Memory, figure
 from faultgas.domain.faults import PRIORITIES, Priority
 from faultgas.domain.gases import C2H2, C2H4, C2H6, CH4, H2
+from faultgas.standards.naming import COKING_RATIO
 from faultgas.standards.profiles import Profile
 
 #: The ethylene, in ppm, that the ratio needs for `watch`, `investigate` and `urgent`. Vacuum types
@@ -20,7 +21,7 @@ ETHYLENE_FOR = (50, 100, 400)
 MUCH_ETHYLENE = 1500
 #: Shares of the `investigate` ratio that are enough with much ethylene, and with a doubled ratio.
 WITH_MUCH_ETHYLENE = 0.4
-WITH_A_RISE = 0.25
+WITH_A_RISE = 0.3
 #: An alarm lasts down to this share of its thresholds, so that a resample's error cannot end it.
 HYSTERESIS = 0.7
 #: The usual ratio comes from so many samples, this far apart, however often the unit is sampled.
@@ -57,7 +58,7 @@ def check_ratio(profile: Profile, ppm: list[float], memory: Memory) -> Check | N
 
     def found(priority: Priority, cause: str) -> Check:
         reason = (
-            f"Ethylene is {figure(ratio)} times acetylene ({figure(ethylene)} and "
+            f"The ratio of ethylene to acetylene is {figure(ratio)} ({figure(ethylene)} to "
             f"{figure(acetylene)} ppm), {cause}."
         )
         return Check("c2h4_c2h2", priority, round(ratio, 3), reason)
@@ -71,14 +72,14 @@ def check_ratio(profile: Profile, ppm: list[float], memory: Memory) -> Check | N
         share = ratio / (investigate.value * to_investigate)
         if share > 1:
             return found("investigate", f"{over(*investigate)}: the contacts may be coking")
-        if share > WITH_MUCH_ETHYLENE and ethylene > much * to_investigate:
-            return found("investigate", "which at so much ethylene points to coking contacts")
-        if share > WITH_A_RISE and memory.ratios:
+        if share > WITH_A_RISE and ratio > COKING_RATIO and memory.ratios:
             usual, usual_ethylene = _usual(memory)
             # Acetylene escapes faster than ethylene, so an idle unit's ratio rises by itself.
             if ratio > 2 * usual * to_investigate and ethylene > 1.3 * usual_ethylene:
                 cause = f"up from its usual {figure(usual)}: the contacts may be coking"
                 return found("investigate", cause)
+        if share > WITH_MUCH_ETHYLENE and ethylene > much * to_investigate:
+            return found("investigate", "which at so much ethylene points to coking contacts")
         if ratio > watch.value:
             return found("watch", over(*watch))
     if ethylene >= ETHYLENE_FOR[0] and ratio > investigate.value:

@@ -12,6 +12,9 @@ from faultgas.standards.rules import Method, Rule, level, measured, needs, perce
 from faultgas.standards.soft import SoftZones
 from faultgas.standards.triangles import TRIANGLE_1_GASES, TRIANGLE_1_ZONES, TRIANGLE_3_ZONES
 
+#: In zone X3 of a tap changer, less ethylene to acetylene than this is arcing and not coking.
+COKING_RATIO = 0.6
+
 _METHANE, _ETHYLENE, _ACETYLENE = percentages(*TRIANGLE_1_GASES)
 
 # The triangles leave out hydrogen, so they would name almost pure hydrogen from the traces beside
@@ -38,7 +41,7 @@ def _contacts(coking_from: float) -> list[Rule]:
 
 _ZONES: dict[MethodSet, list[Rule]] = {
     **TRIANGLE_3_ZONES,
-    "switching": _contacts(coking_from=0.6),
+    "switching": _contacts(coking_from=COKING_RATIO),
     # A selector should not arc at all, so its acetylene counts for more.
     "selector": _contacts(coking_from=1),
     "vacuum": TRIANGLE_1_ZONES,
