@@ -123,7 +123,8 @@ def test_the_manuals_example_loads(load):
 
 def test_the_manual_gives_the_limits_that_are_used():
     manual = (ROOT / "docs" / "equipment.md").read_text(encoding="utf-8")
-    rows = {line.split("`")[1]: line for line in manual.splitlines() if line.startswith("| `")}
+    table = manual.partition("| Profile |")[2].partition("\n\n")[0]
+    rows = {line.split("`")[1]: line for line in table.splitlines()[2:]}
     profiles = {BUILT_IN.choose(*c) for c in product(FLUIDS, COMPARTMENTS, (None, *TAP_CHANGERS))}
     for profile in (profile for profile in profiles if not profile.networks):
         cells = [cell.split() or ["-"] * 5 for cell in rows[profile.name].split("|")[2:-1]]
