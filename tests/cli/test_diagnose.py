@@ -10,8 +10,8 @@ from faultgas.cli.main import main
 from tests.support import BIN, QUIET
 
 FILE = """Transformer;Date;H2;CH4;C2H6;C2H4;C2H2;Fault;Remark
-T1;14/09/2024;12;6;4;3;4,5;?;=HYPERLINK("x")
-T2;14/09/2024;12;6;4;3;4,5;;007
+T1;14/09/2024;12;6;4;3;9,5;?;=HYPERLINK("x")
+T2;14/09/2024;12;6;4;3;9,5;;007
 T1;14/03/2024;12;6;4;3;<0,5;;\x1b[2J-1
 """
 
@@ -44,8 +44,8 @@ def test_json_uses_each_assets_earlier_rows_and_equals_the_route(run, client, di
 def test_csv_keeps_the_users_columns_and_runs_no_formula(run, client, tmp_path):
     assert run(FILE, "-o", tmp_path / "out.csv")[0] == 0
     text = (tmp_path / "out.csv").read_bytes().decode("utf-8-sig")
-    first, second, _ = csv.DictReader(io.StringIO(text))
-    assert (first["C2H2"], first["Fault"], first["priority"]) == ("4,5", "?", "urgent")
+    first, second, _ = csv.DictReader(io.StringIO(text), delimiter=";")
+    assert (first["C2H2"], first["Fault"], first["priority"]) == ("9,5", "?", "urgent")
     assert first["faultgas_fault"] in ("D1", "D2")
     assert (first["Remark"], second["Remark"]) == ('\'=HYPERLINK("x")', "007")
     assert (

@@ -2,28 +2,43 @@
 
 import argparse
 import codecs
+import os
+import secrets
+import shutil
 import sys
 from collections import Counter
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
-
-from tqdm import tqdm
+from typing import BinaryIO, Literal
 
 from faultgas.cli.reader_arguments import add_reader_arguments, read_path
-from faultgas.cli.terminal import summary_lines, table_lines
+from faultgas.cli.terminal import (
+    Counts,
+    cause_of,
+    count_lines,
+    file_lines,
+    plain_lines,
+    progress,
+    show_table,
+    table_rows,
+)
 from faultgas.diagnosis.loading import load_diagnoser
 from faultgas.domain.errors import InvalidInputError
 from faultgas.settings import Settings
+from faultgas.standards.profiles import load_profiles
 from faultgas.tables.plain_text import printable
-from faultgas.tables.reader import Reading
 from faultgas.tables.results import Results, diagnose_rows
 from faultgas.tables.streams import batched
-from faultgas.tables.writers import csv_pieces, json_pieces, write_workbook
+from faultgas.tables.writers import write
 
 BAD_ROWS = 1
 #: Bad rows named on standard error. The output has every one.
 ERRORS_SHOWN = 20
+
+_Format = Literal["table", "csv", "json", "xlsx"]
+_FORMATS: dict[str, _Format] = {"table": "table", "csv": "csv", "json": "json", "xlsx": "xlsx"}
+_SUFFIXES = _FORMATS | {"": _FORMATS["table"], "txt": _FORMATS["table"]}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,64 +47,89 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("file", type=Path, metavar="FILE", help="- for standard input")
     parser.add_argument("-o", "--output", type=Path, metavar="OUT", help="default: the terminal")
-    parser.add_argument(
-        "--format", choices=("table", "csv", "json", "xlsx"), help="default: by OUT's extension"
-    )
+    parser.add_argument("--format", choices=_FORMATS, help="default: by OUT's extension")
     add_reader_arguments(parser)
 
 
-def diagnose_file(arguments: argparse.Namespace, settings: Settings) -> int:
+def run(arguments: argparse.Namespace, settings: Settings) -> int:
     target: Path | None = arguments.output
     form = _output_format(arguments.format, target)
-    reading = read_path(arguments.file, arguments, settings)
     if target and target.exists() and arguments.file.exists() and target.samefile(arguments.file):
         raise InvalidInputError("The output would overwrite the input. Choose another name.")
-    diagnoser, _ = load_diagnoser(settings.model_dir)
-    counts: Counter[tuple[str | None, str | None]] = Counter()
+    file = read_path(arguments.file, arguments, settings)
+    diagnoser, _ = load_diagnoser(settings.model_dir, load_profiles(settings.limits))
+    counts: Counts = Counter()
 
     def counted(results: Results) -> Results:
-        with tqdm(
-            total=len(reading.entries), unit=" rows", delay=1, disable=None, leave=False
-        ) as bar:
+        # A bar would be drawn across rows that go to the same terminal as they come.
+        shown = form == "table" or target is not None or not sys.stdout.isatty()
+        with progress("Diagnosing", len(file.rows), shown) as advance:
             for batch in batched(results):
-                counts.update((r["priority"], r["fault"]) for _, r in batch if isinstance(r, dict))
+                counts.update(
+                    [(r["priority"], r["fault"]) for _, r in batch if isinstance(r, dict)]
+                )
                 yield from batch
-                bar.update(len(batch))
+                advance(len(batch))
 
-    results = counted(diagnose_rows(reading, diagnoser, branches=form == "json"))
-    with target.open("wb") if target else nullcontext(sys.stdout.buffer) as output:
-        if form == "csv" and target:
-            output.write(codecs.BOM_UTF8)  # Without it, Excel does not take the file for UTF-8.
-        _write(form, reading, results, output)
-        lines = list(summary_lines(reading, counts))
+    results = counted(diagnose_rows(file, diagnoser, branches=form == "json"))
+    with _output(target) as output:
         if form == "table":
-            output.write("\n".join(["", *lines, ""]).encode())
-        output.flush()
+            rows = table_rows(file, results)
+            if target or not sys.stdout.isatty():
+                output.writelines(f"{line}\n".encode() for line in plain_lines(rows))
+            else:
+                show_table(rows)
+            output.write(
+                "\n".join(["", *file_lines(file), *count_lines(file, counts), ""]).encode()
+            )
+        else:
+            if form == "csv" and target:
+                output.write(codecs.BOM_UTF8)  # Without it, Excel does not take the file for UTF-8.
+            output.writelines(write(form, file, results))
 
-    bad = [entry for entry in reading.entries if isinstance(entry.sample, InvalidInputError)]
+    bad = [
+        (row, row.sample)
+        for row in file.rows
+        if isinstance(row.sample, InvalidInputError) and not row.skipped
+    ]
     if form != "table" or target:
-        errors = [printable(f"{entry.place}: {entry.sample}") for entry in bad[:ERRORS_SHOWN]]
-        print(*errors, *lines, sep="\n", file=sys.stderr)
-    return BAD_ROWS if bad else 0
+        errors = [printable(f"{row.place}: {cause_of(why)}") for row, why in bad[:ERRORS_SHOWN]]
+        print(*errors, *file_lines(file), *count_lines(file, counts), sep="\n", file=sys.stderr)
+    return BAD_ROWS if bad or file.incomplete else 0
 
 
-run = diagnose_file
-
-
-def _output_format(given: str | None, target: Path | None) -> str:
-    suffix = target.suffix.lower().lstrip(".") if target else ""
-    form = given or {"": "table", "txt": "table"}.get(suffix, suffix)
-    if form not in ("table", "csv", "json", "xlsx"):
+def _output_format(given: str | None, target: Path | None) -> _Format:
+    form = _SUFFIXES.get(given or (target.suffix.lower().lstrip(".") if target else ""))
+    if form is None:
         raise InvalidInputError(f"Cannot tell the format from {str(target)!r}. Give --format.")
     if form == "xlsx" and not target:
         raise InvalidInputError("A workbook needs a file to go to. Give -o.")
     return form
 
 
-def _write(form: str, reading: Reading, results: Results, output: BinaryIO) -> None:
-    if form == "xlsx":
-        write_workbook(reading, results, output)
-    elif form == "table":
-        output.writelines(f"{line}\n".encode() for line in table_lines(reading, results))
-    else:
-        output.writelines((csv_pieces if form == "csv" else json_pieces)(reading, results))
+@contextmanager
+def _output(target: Path | None) -> Iterator[BinaryIO]:
+    """A file takes its name only once it is whole, so a failure leaves the earlier one alone."""
+    if target is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    if target.exists() and not target.is_file():  # a pipe, or a device
+        with target.open("wb") as output:
+            yield output
+        return
+    final = target.resolve()
+    draft = final.with_name(f".faultgas-{secrets.token_hex(4)}.part")
+    try:
+        with draft.open("xb") as output:
+            if final.exists():
+                final.open("ab").close()  # A rename would replace even a read-only file.
+                shutil.copymode(final, draft)
+            yield output
+            output.flush()
+            os.fsync(output.fileno())
+        draft.replace(final)
+    except OSError as cause:
+        raise InvalidInputError(f"Cannot write {target}: {cause.strerror or cause}.") from cause
+    finally:
+        draft.unlink(missing_ok=True)

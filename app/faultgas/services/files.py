@@ -7,20 +7,27 @@ from faultgas.services.metrics import Metrics
 from faultgas.services.scheduling import Lanes, Pieces
 from faultgas.tables.options import ReadOptions
 from faultgas.tables.reader import read_file
-from faultgas.tables.results import Results, diagnose_rows
+from faultgas.tables.results import Results, diagnose_row, diagnose_rows
 from faultgas.tables.streams import batched
-from faultgas.tables.writers import csv_pieces, json_pieces
+from faultgas.tables.writers import Form, write
 
 
 class FileService:
     def __init__(self, diagnoser: Diagnoser, metrics: Metrics, lanes: Lanes) -> None:
         self._diagnoser, self._metrics, self._lanes = diagnoser, metrics, lanes
 
-    def diagnose(self, data: bytes, options: ReadOptions, as_csv: bool) -> Pieces:
+    def diagnose(
+        self, data: bytes, options: ReadOptions, form: Form, only: tuple[int, str | None] | None
+    ) -> Pieces:
+        """Every row, or `only` the one with a number and a sheet."""
+
         def pieces() -> Iterator[bytes]:
-            reading = read_file(data, options)
-            results = self._counted(diagnose_rows(reading, self._diagnoser, not as_csv))
-            yield from (csv_pieces if as_csv else json_pieces)(reading, results)
+            file = read_file(data, options)
+            if only is None:
+                results = diagnose_rows(file, self._diagnoser, branches=form == "json")
+            else:
+                results = diagnose_row(file, self._diagnoser, *only)
+            yield from write(form, file, self._counted(results))
 
         return self._lanes.jobs.stream(pieces())
 

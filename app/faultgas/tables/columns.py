@@ -1,178 +1,182 @@
-"""Works out from a table's headers which column holds what."""
+"""Works out which column holds what: from the mapping, then the headers, then the cells."""
 
 import re
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import dropwhile
+from collections.abc import Callable
 
-from faultgas.domain.errors import InvalidInputError
-from faultgas.domain.gas_keys import misspelt_gas
-from faultgas.domain.gases import FAULT_GASES, GASES, KEY_GASES
-from faultgas.tables.options import option
-from faultgas.tables.vocabulary import (
-    FIELD_FILLERS,
-    FIELD_WORDS,
-    GAS_NAMES,
-    LATER_DATES,
-    NOT_A_CONCENTRATION,
-    plain,
-    words,
-)
+from faultgas.domain.compartments import compartment_named, tap_changer_named
+from faultgas.domain.fluids import fluid_named
+from faultgas.domain.gases import ENGLISH_NAMES, GASES, KEY_GASES
+from faultgas.tables.cells import Cell, text_of
+from faultgas.tables.dates import is_date
+from faultgas.tables.fields import FIELD_NAMES, IGNORE, SHEET_KEY, Mapping
+from faultgas.tables.headers import gas_misspelt, gas_named, is_unit, other_unit, rank
+from faultgas.tables.layouts.titles import add_statements
+from faultgas.tables.look_alikes import find_asset, find_date, find_equipment
+from faultgas.tables.messages import FileError, listed, message
+from faultgas.tables.numbers import SIGNS, is_value
+from faultgas.tables.options import ReadOptions
+from faultgas.tables.table import Table
+from faultgas.tables.vocabulary import FIELD_WORDS, LATER_DATES, UNIT_WORDS, words
 
-IGNORE = "ignore"
-FIELDS = (*GASES, *FIELD_WORDS, "time", "unit", IGNORE)
-
-_PPM = re.compile(
-    r"ppmv?(?:\W*v/v)?|[μu]l ?(?:/ ?l|\W?l\W?1)|ml/m3|parts per million|(?<!\d)10\W*6"
-)
-_OTHER_UNIT = re.compile(
-    r"%|‰|(?<![a-z])(?:pp[bt]v?|ppm[wm]|percent|pct|vol|kpa|mbar"
-    r"|[μumnk]?(?:g|l|mol) ?/ ?\w+|[μum][gl])(?![a-z])"
-)
-_PER_TIME = re.compile(
-    r"/ ?(?:\d+ ?)?(?:[dhyaj]|day|dia|jour|tag|hr"
-    r"|week|month|mo|yr|year|ano|an|jahr|天|日|月|年)(?![a-z0-9])"
-)
-#: Ordinary words that come close to the name of a gas in one of the languages.
-_NOT_MISSPELT = {"metanol", "etanol", "metodo", "methode", "acetyl", "methyl", "ethyl", "metal"}
-_NOT_MISSPELT |= {"ano", "than", "mean", "ethernet"}
+_YEAR_OR_COUNT = re.compile(r"\d{1,4}(?:[.,]\d+)?")
 
 
-@lru_cache(maxsize=4096)
-def gas_named(header: str) -> str | None:
-    """The gas whose concentration a header names, in whatever unit."""
-    if len(header) > 120:
-        return None
-    found = words(header)
-    gases = {GAS_NAMES[word] for word in found if word in GAS_NAMES}
-    text = plain(header)
-    # A slash after the gas makes a ratio or a rate, unless a unit or another name for it follows.
-    # Before the gas it is a path, as in a historian's tag.
-    sides = [words(side) for side in _OTHER_UNIT.sub("", _PPM.sub("", text)).split("/")]
-    from_gas = dropwhile(GAS_NAMES.keys().isdisjoint, sides)
-    divided = any(
-        GAS_NAMES.keys().isdisjoint(side) and side not in ([], ["value"]) for side in from_gas
-    )
-    if "parts per million" in text:
-        found.remove("per")
-    if len(gases) != 1 or divided or _PER_TIME.search(text) or NOT_A_CONCENTRATION & set(found):
-        return None
-    return gases.pop()
-
-
-def count_gases(cells: Sequence[object]) -> int:
-    """How many different fault gases a row names: what makes it a header."""
-    return len({gas_named(cell) for cell in cells if isinstance(cell, str)} & set(FAULT_GASES))
-
-
-def other_unit(text: str) -> str | None:
-    """The unit in a header or cell, if it names one that is not ppm or µL/L."""
-    text = plain(text)
-    found = _OTHER_UNIT.search(text) if re.search("ppm[wm]", text) else None
-    found = found or (None if _PPM.search(text) else _OTHER_UNIT.search(text))
-    return found[0] if found else None
-
-
-def is_unit(text: str) -> bool:
-    """Whether a cell holds a unit and nothing else."""
-    bare = plain(text).strip("()[] ")
-    return bool(_PPM.fullmatch(bare) or _OTHER_UNIT.fullmatch(bare))
-
-
-def parse_map(entries: Sequence[str]) -> dict[str, str]:
-    """`COLUMN=FIELD` entries as a dict. `FIELD=COLUMN` is understood too."""
-    mapping = {}
-    for entry in entries:
-        column, _, field = (part.strip() for part in entry.rpartition("="))
-        if field.lower() not in (*FIELDS, "date"):
-            field, _, column = (part.strip() for part in entry.partition("="))
-        if not column or field.lower() not in (*FIELDS, "date"):
-            raise InvalidInputError(
-                f"Cannot read the mapping {entry!r}. Write COLUMN=FIELD, where FIELD is one of "
-                f"{', '.join(FIELDS)}."
-            )
-        mapping[column] = "sampled_at" if field.lower() == "date" else field.lower()
-    return mapping
-
-
-def mapped_columns(headers: Sequence[str], mapping: dict[str, str]) -> dict[int, str]:
-    """The positions that a mapping names, each with its key in the mapping."""
-    keys = {" ".join(plain(key).split()): key for key in mapping}
-    return {
-        index: keys[name]
-        for index, header in enumerate(headers)
-        for name in (" ".join(plain(header).split()), f"#{index + 1}")
-        if name in keys
-    }
-
-
-def find_columns(headers: Sequence[str], mapping: dict[str, str]) -> dict[str, int]:
-    """Each field's position. Where the headers leave a gas in doubt, the error says why."""
-    mapped = {index: mapping[key] for index, key in mapped_columns(headers, mapping).items()}
-    free = {index: header for index, header in enumerate(headers) if index not in mapped}
+def find_columns(table: Table, mapping: Mapping, options: ReadOptions) -> None:
+    """Fill in `table.columns`. Where a column is in doubt, the error says why."""
+    mapped = {index: mapping[key] for index, key in table.mapped(mapping).items()}
+    if SHEET_KEY in mapping and table.sheet.name:
+        index = table.add_column("Sheet", [table.sheet.name] * len(table.rows))
+        mapped[index] = mapping[SHEET_KEY]
     claims: dict[str, list[int]] = {}
     for index, field in mapped.items():
         claims.setdefault(field, []).append(index)
-    claims.pop(IGNORE, None)
-
+    table.helping = dict.fromkeys(claims.pop(IGNORE, ()), IGNORE)
+    free = [index for index in table.unused() if index not in mapped]
     for gas in (gas for gas in GASES if gas not in claims):
-        named = [index for index, header in free.items() if gas_named(header) == gas]
-        if in_ppm := [index for index in named if not other_unit(free[index])]:
-            claims[gas] = in_ppm
-        elif named:
-            header = free[named[0]]
-            raise InvalidInputError(
-                f"The column {header!r} is in {other_unit(header)}, and gases must be in ppm or "
-                f"µL/L. Convert it. If it is in ppm, use {option('map', f'{header}={gas}')}; "
-                f"or leave it out with {option('map', f'{header}={IGNORE}')}."
-            )
-    for field, indices in claims.items():
-        if len(indices) > 1:
-            listed = " and ".join(f"{headers[i]!r} (column {i + 1})" for i in indices)
-            fix = option("map", f"#{indices[-1] + 1}={IGNORE}")
-            raise InvalidInputError(f"{listed} are both read as {field}. Leave one out: {fix}.")
-    columns = {field: indices[0] for field, indices in claims.items()}
-    free = {index: header for index, header in free.items() if not gas_named(header)}
-    _refuse_misspelling(free, [gas for gas in KEY_GASES if gas not in columns])
+        named = [index for index in free if gas_named(table.headers[index]) == gas]
+        if found := [i for i in named if not other_unit(table.headers[i])] or named[:1]:
+            claims[gas] = found
+    table.columns = {field: indices[0] for field, indices in claims.items()}
+    _find_signs(table)
+    site = _find_by_header(table)
 
+    _refuse_rivals(table, claims)
+    _refuse_misspelling(table)
+    find_date(table)
+    find_equipment(table, options)
+    add_statements(table, options.asset is not None)
+    find_asset(table, options.asset)
+    if site is not None and {"asset", "sampled_at"} <= table.columns.keys():
+        _refuse_shared_names(table, site)
+    _note_missing_gases(table)
+
+
+def _find_signs(table: Table) -> None:
+    """A column of "<" just before a gas marks its non-detects."""
+    unused = table.unused()
+    for gas in (gas for gas in GASES if gas in table.columns):
+        before = table.columns[gas] - 1
+        if before in unused and table.holds(before, lambda cell: text_of(cell) in SIGNS):
+            table.helping[before] = gas
+
+
+def _find_by_header(table: Table) -> int | None:
+    """A substation is returned and not used, since most files name their transformers in full."""
+    columns, site = table.columns, None
+    free = {i: table.headers[i] for i in table.unused() if not gas_named(table.headers[i])}
+    for index, header in list(free.items()):
+        found = set(words(header))
+        if found and found <= UNIT_WORDS and any(map(is_unit, table.values(index))):
+            columns.setdefault("unit", index)
+            del free[index]
     for field in (field for field in FIELD_WORDS if field not in columns):
-        ranked = sorted((r, i) for i, header in free.items() if (r := _rank(header, field)))
-        if ranked:
-            columns[field] = ranked[0][1]
-            del free[columns[field]]
+        ranked = sorted((r, i) for i, header in free.items() if (r := rank(header, field)))
+        fitting = [index for (tier, *_), index in ranked if _fits(table, index, field, tier)]
+        if not fitting:
+            continue
+        if field == "site":
+            site = fitting[0]
+        else:
+            columns[field] = fitting[0]
+        del free[fitting[0]]
     if "sampled_at" in columns and "time" not in columns:
         clock = FIELD_WORDS["sampled_at"][2]
         for index, header in free.items():
             found = set(words(header))
-            if _rank(header, "sampled_at") and found & clock and not found & LATER_DATES:
+            if rank(header, "sampled_at") and found & clock and not found & LATER_DATES:
                 columns.setdefault("time", index)
-    return columns
+    return site
 
 
-def _rank(header: str, field: str) -> tuple[bool | int, ...] | None:
-    """How well a header names a field, lowest first; None if it does not."""
-    found, tiers = set(words(header)), FIELD_WORDS[field]
-    later = LATER_DATES if field == "sampled_at" else frozenset()
-    telling = [tier for tier, names in enumerate(tiers) if found & names]
-    if not telling or not found <= FIELD_FILLERS[field].union(later, *tiers):
-        return None
-    if field == "sampled_at":
-        only_clock = 2 in telling and 1 not in telling
-        return (bool(found & later), only_clock, 0 not in telling and "sample" not in found)
-    return (telling[0], "id" not in found, len(found))
+def _fits(table: Table, index: int, field: str, tier: int) -> bool:
+    """Some headers have two meanings, which the cells tell apart."""
+
+    def names_any(named: Callable[[str], object]) -> bool:
+        return any(named(value[:80]) for value in table.values(index)[:200])
+
+    if table.is_own_export:
+        return True
+    match field:
+        case "sampled_at":
+            years = (_YEAR_OR_COUNT.fullmatch(text_of(cell)) for cell in table.filled(index))
+            return not all(years) or not any(table.filled(index))
+        case "source":
+            return names_any(
+                lambda word: word.lower() in ("lab", "laboratory", "monitor", "online")
+            )
+        case "fluid" if tier:
+            typed = len(words(table.headers[index])) > 1 and not table.holds(index, is_value)
+            return typed or names_any(fluid_named)
+        case "compartment" if tier > 1:
+            return names_any(compartment_named)
+        case "tap_changer":
+            return names_any(tap_changer_named)
+        case "position":  # not a tap position, a count of phases or a sampling valve
+            several = len(table.values(index)) > 1 or "compartment" in table.columns
+            return several and not table.holds(index, is_value) and not names_any(_is_main_tank)
+        case "water" | "furfural" | "year_built":
+            return not table.holds(index, _is_word)
+    return True
 
 
-def _refuse_misspelling(free: dict[int, str], missing: Sequence[str]) -> None:
-    """A header that looks like one of the absent key gases was probably meant to be that gas."""
-    names = {name: gas for name, gas in GAS_NAMES.items() if gas in missing}
-    for header in free.values() if names else ():
-        found = words(header[:120])
-        if NOT_A_CONCENTRATION & set(found) or any(word in GAS_NAMES for word in found):
-            continue
-        for word in {*found, "".join(found)} - _NOT_MISSPELT:
-            if gas := misspelt_gas(word, names):
-                raise InvalidInputError(
-                    f"There is no column for {gas}, and {header!r} looks like a misspelling of it. "
-                    f"If it is, use {option('map', f'{header}={gas}')}; if not, "
-                    f"{option('map', f'{header}={IGNORE}')}."
-                )
+def _is_main_tank(text: str) -> bool:
+    return compartment_named(text) == "main_tank"
+
+
+def _is_word(cell: Cell) -> bool:
+    return text_of(cell)[:3].isalpha() and len(text_of(cell)) > 2 and not is_value(cell)
+
+
+def _refuse_rivals(table: Table, claims: dict[str, list[int]]) -> None:
+    for field, indices in claims.items():
+        if len(indices) > 1:
+            line = "row" if table.turned else "column"
+            named = [f"{table.headers[i]!r} in {line} {table.positions[i]}" for i in indices]
+            cause = f"{' and '.join(named)} are both read as {FIELD_NAMES[field]}."
+            choices = {
+                f"#{table.positions[index]}={IGNORE}": f"leave out {name}"
+                for index, name in zip(indices, named, strict=True)
+            }
+            raise FileError(message("two_columns", cause, "map", choices, sheet=table.sheet.name))
+
+
+def _refuse_misspelling(table: Table) -> None:
+    """A header that looks like one of the absent gases was probably meant to be that gas."""
+    missing = frozenset(GASES) - table.columns.keys()
+    for index in table.unused() if missing else ():
+        header = table.headers[index]
+        gas = gas_misspelt(header, missing)
+        if gas and not table.holds(index, lambda cell: _is_word(cell) or is_date(cell)):
+            name = ENGLISH_NAMES[gas]
+            cause = f"There is no column for {name}, and {header!r} looks like a misspelling of it."
+            raise table.doubt(index, "misspelt_gas", cause, gas, f"it is {name}")
+
+
+def _refuse_shared_names(table: Table, site: int) -> None:
+    """Many substations have a T1, and their histories must not be mixed."""
+    sites: dict[str, str] = {}
+    for pair in dict.fromkeys(zip(table.cells("asset"), table.column(site), strict=True)):
+        asset, place = map(text_of, pair)
+        if asset and place and sites.setdefault(asset, place).lower() != place.lower():
+            cause = f"{asset!r} appears at both {sites[asset]!r} and {place!r}."
+            choices = {"site": "they are two transformers", IGNORE: "it is one that was moved"}
+            raise FileError(table.about(site, "two_sites", cause, choices))
+
+
+def _note_missing_gases(table: Table) -> None:
+    missing = [gas for gas in KEY_GASES if gas not in table.columns]
+    if not missing:
+        return
+    *others, last = (ENGLISH_NAMES[gas] for gas in missing)
+    cause = f"No {', '.join(others)}{' or ' * bool(others)}{last} column was found."
+    numeric = [index for index in table.unused() if table.holds(index, is_value)]
+    if numeric:
+        cause += f" There are unread numbers in {listed([table.title_of(i) for i in numeric])}."
+    choices = {
+        f"{table.key(index)}={gas}": f"{table.title_of(index)!r} is {ENGLISH_NAMES[gas]}"
+        for index in numeric
+        for gas in missing
+        if len(numeric) * len(missing) <= 4
+    }
+    option = "map" if numeric else None
+    table.notes.append(message("missing_gas", cause, option, choices, sheet=table.sheet.name))

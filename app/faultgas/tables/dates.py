@@ -6,18 +6,20 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import cached_property
 
-from faultgas.domain.errors import InvalidInputError
+from faultgas.tables.cells import Cell
+from faultgas.tables.messages import FileError, message
 from faultgas.tables.numbers import MISSING
-from faultgas.tables.options import DateOrder, option
-from faultgas.tables.sheets import Cell
+from faultgas.tables.options import DateOrder
 from faultgas.tables.vocabulary import plain
 
-#: How each month's name starts in English, Spanish, Portuguese, French and German.
+#: How each month's name starts, in the languages of `vocabulary`.
 _MONTHS = [
     re.compile(starts)
     for starts in (
-        *("jan|ene", "fe[bv]", "mae?r|mrz", "a[pbv]r", "ma[yi]", "jun|juin", "jul|juil"),
-        *("aug|ago|aou", "se[pt]", "o[ck]t|out", "nov", "de[cz]|dic"),
+        *("jan|ene|gen|oca|янв", "fe[bv]|sub|фев", "mae?r|mrz|мар", "a[pbv]r|nis|апр"),
+        *("ma[yig]|ма[ия]", "jun|juin|giu|haz|июн", "jul|juil|lug|tem|июл"),
+        *("aug|ag[ou]|aou|авг", "se[pt]|eyl|сен", "o[ckut]t|eki|окт", "nov|kas|ноя"),
+        "de[cz]|dic|ara|дек",
     )
 ]
 _CLOCK = re.compile(
@@ -29,6 +31,9 @@ _CLOCK = re.compile(
 _ISO = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _COUNT = re.compile(r"(?!\d{8}$)\d+(?:[.,]\d+)?", re.ASCII)  # eight digits are YYYYMMDD
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+#: Before gas analysis began. A year that is typed into a date cell becomes a day in 1905.
+_EARLIEST_YEAR = 1950
+_DATE_SHAPE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d{4}\D\d\d?\D\d|[a-zа-я]{3}")
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
 
 
@@ -54,7 +59,7 @@ def _days(text: str, orders: Iterable[DateOrder] = _ORDERS) -> dict[DateOrder, d
     # The last name wins: in "mar. 5 nov. 2024" the first is Tuesday.
     months = [
         n
-        for word in re.findall("[a-z]{3,}", text)
+        for word in re.findall("[a-zа-я]{3,}", text)
         for n, m in enumerate(_MONTHS, 1)
         if m.match(word)
     ]
@@ -86,17 +91,44 @@ def _at(midnight: datetime, clock: re.Match[str]) -> datetime:
     return (midnight + timedelta(hours=hour, minutes=minute, seconds=second)).replace(tzinfo=zone)
 
 
+def is_date(cell: Cell) -> bool:
+    """Whether a cell is plainly a date. A bare number could be anything."""
+    if not isinstance(cell, str):
+        return isinstance(cell, date)
+    day = _split(cell[:80])[0]
+    return len(cell) < 50 and bool(_DATE_SHAPE.search(day) and _days(day))
+
+
+def is_day_count(cell: Cell) -> bool:
+    """Whether a number could be a date: YYYYMMDD, a spreadsheet's day count or a Unix time."""
+    with contextlib.suppress(ValueError, FileError):
+        return DateReader([], None)(cell) is not None
+    return False
+
+
 class DateReader:
     """Turns a date cell, and a time cell if there is one, into a datetime or None.
 
     A cell that is no date raises ValueError, which spoils its row alone.
     """
 
-    def __init__(self, cells: Callable[[], Iterable[Cell]], given: DateOrder | None) -> None:
-        self._cells, self._given = cells, given
+    def __init__(
+        self, evidence: Iterable[Callable[[], Iterable[Cell]]], given: DateOrder | None
+    ) -> None:
+        """`evidence` lists groups of the file's dates, the most telling group first."""
+        self._evidence, self._given = evidence, given
         self._known: dict[str, datetime] = {}
 
     def __call__(self, cell: Cell, clock: Cell = None) -> datetime | None:
+        moment = self._with_clock(cell, clock)
+        if moment and moment.year < _EARLIEST_YEAR:
+            raise ValueError(
+                f"the date {moment:%Y-%m-%d} is too early for a sample; "
+                "a year alone in a date cell is shown so"
+            )
+        return moment
+
+    def _with_clock(self, cell: Cell, clock: Cell) -> datetime | None:
         try:
             moment = self._moment(cell)
             if moment is None or clock is None or str(clock).strip().lower() in MISSING:
@@ -143,16 +175,18 @@ class DateReader:
         if len(self._orders) == 1:
             return days[next(iter(self._orders))]
         why = "has dates of both kinds" if self._orders else "has no date that shows which"
-        raise InvalidInputError(
-            f"The date {text.strip()!r} could have its day or its month first, and the file {why}. "
-            f"Give the order: {option('dates', 'dmy')} or {option('dates', 'mdy')}."
-        )
+        cause = f"{text.strip()!r} could have its day or its month first, and the file {why}."
+        choices = {"dmy": "day first", "mdy": "month first"}
+        raise FileError(message("date_order", cause, "dates", choices))
 
     @cached_property
     def _orders(self) -> set[DateOrder]:
         """The orders that some date could not be read without."""
-        texts = {_split(c)[0] for c in set(self._cells()) if isinstance(c, str) and len(c) <= 80}
-        return {order for text in texts if len(days := _days(text)) == 1 for order in days}
+        for cells in self._evidence:
+            texts = {_split(c)[0] for c in set(cells()) if isinstance(c, str) and len(c) <= 80}
+            if orders := {o for text in texts if len(days := _days(text)) == 1 for o in days}:
+                return orders
+        return set()
 
 
 def _from_count(count: float) -> datetime:

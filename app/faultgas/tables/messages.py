@@ -4,7 +4,7 @@ A cause never spells an option, so that each interface can word it in its own te
 """
 
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from typing_extensions import TypedDict
 
@@ -95,3 +95,15 @@ class FileError(InvalidInputError):
     def members(self) -> dict[str, object]:
         """What this adds to problem details."""
         return {"message": self.message, "columns": self.columns}
+
+
+def wrong_format(kind: str) -> FileError:
+    first = "Unpack it, and give the table" if kind.endswith("archive") else "Save the table"
+    cause = f"This file is {kind}. {first} as CSV, XLSX, XLS or ODS."
+    return FileError(message("format", cause))
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """Users' words in quotes, as many as a sentence can hold."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(repr(name[:60]) for name in names[:most]) + more

@@ -1,171 +1,192 @@
 """The one reader of users' files: the commands, the API, import and training all call it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
-from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.gases import FAULT_GASES, GASES
-from faultgas.domain.samples import parse_sample
-from faultgas.tables.asset_names import asset_names
-from faultgas.tables.columns import is_unit, mapped_columns, other_unit, parse_map
+from faultgas.tables.assets import gather_details, unify_spellings
+from faultgas.tables.cells import Cell, Sheet, check_cells, text_of, too_many_rows
+from faultgas.tables.columns import find_columns
 from faultgas.tables.dates import DateReader
-from faultgas.tables.layout import Table, find_tables, header_score, text_of
-from faultgas.tables.messages import message
-from faultgas.tables.numbers import NumberReader
-from faultgas.tables.options import ReadOptions, option
-from faultgas.tables.plain_text import unescape
+from faultgas.tables.equipment import check_options
+from faultgas.tables.fields import SHEET_KEY, Mapping, parse_map
+from faultgas.tables.formats.opening import read_sheets
+from faultgas.tables.headers import header_score
+from faultgas.tables.history import note_history
+from faultgas.tables.layouts.across import without_header
+from faultgas.tables.layouts.finding import find_tables
+from faultgas.tables.messages import FileError, Message, listed, message
+from faultgas.tables.numbers import NumberReader, is_value, marks_in
+from faultgas.tables.options import DecimalMark, ReadOptions
 from faultgas.tables.rows import FileRow, SampleFile
-from faultgas.tables.sheets import Cell, Sheet, check_cells, read_sheets, too_many_rows
-from faultgas.tables.vocabulary import SUMMARY_WORDS, plain
+from faultgas.tables.samples import read_rows
+from faultgas.tables.table import Table
 
-Entry = FileRow
-Reading = SampleFile
-
-_NO_GASES = InvalidInputError("the row has no gas values")
-_SUMMARY = InvalidInputError("the row sums up the others")
+Entry, Reading = FileRow, SampleFile
 
 
-def read_file(data: bytes, options: ReadOptions) -> Reading:
-    """A bad row spoils only itself. InvalidInputError means that the whole file is in doubt."""
+def read_file(data: bytes, options: ReadOptions) -> SampleFile:
+    """A bad row or sheet spoils only itself. FileError means that nothing could be read."""
     mapping = parse_map(options.map)
+    check_options(options)
     sheets = read_sheets(data, options, partial(header_score, mapping=mapping))
-    reading = Reading([])
-    for sheet in sheets:
+    file = SampleFile(sheets=[sheet.name for sheet in sheets if sheet.name is not None])
+    opened = _opened(sheets, options, file)
+
+    doubts: list[FileError] = []
+    found: list[Table] = []
+    for sheet in opened:
         try:
             tables = find_tables(sheet, mapping)
-        except InvalidInputError as error:
-            raise (
-                InvalidInputError(f"Sheet {sheet.name!r}: {error}") if sheet.name else error
-            ) from None
-        reading.tables += tables
-        if not tables and sheet.name:
-            reading.notes.append(message("sheet", f"Sheet {sheet.name!r} has no gas columns."))
-    tables = reading.tables
-    if not tables:
-        raise _no_gas_columns(sheets)
+        except FileError as doubt:
+            doubts.append(doubt)
+            continue
+        found += tables
+        if not tables and sheet.name and any(map(any, sheet.rows)):
+            cause = f"Sheet {sheet.name!r} has no gas columns and was left out."
+            file.notes.append(message("sheet_without_gases", cause, sheet=sheet.name))
+    _check_size(found, options)
+    try:
+        _check_mapping(found, mapping)
+        _read_tables(file, found, mapping, options, doubts)
+        if not file.rows:
+            raise doubts[0] if doubts else _nothing_to_read(sheets, file.tables or found)
+    except FileError as error:
+        error.columns = error.columns or [c for table in found for c in table.described()]
+        raise
+
+    file.incomplete = bool(doubts)
+    file.notes += map(_left_out, doubts)
+    file.notes += (note for table in file.tables for note in table.notes)
+    unify_spellings(file)
+    gather_details(file)
+    note_history(file, options.asset is not None)
+    file.notes = list({repr(note): note for note in file.notes}.values())
+    file.delimiter = opened[0].delimiter or ","
+    file.decimal = options.decimal or _decimal_mark(file)
+    return file
+
+
+def _opened(sheets: list[Sheet], options: ReadOptions, file: SampleFile) -> list[Sheet]:
+    opened = [sheet for sheet in sheets if not sheet.unopened]
+    if options.sheet is not None and not (opened and file.sheets):
+        choices = {name: f"read {name!r}" for name in file.sheets}
+        cause = f"The file has no sheet {options.sheet!r}."
+        raise FileError(message("no_such_sheet", cause, "sheet" if choices else None, choices))
+    if options.sheet is None:
+        file.notes += _hidden(sheets)
+    return opened
+
+
+def _hidden(sheets: list[Sheet]) -> list[Message]:
+    names = [sheet.name or "" for sheet in sheets if sheet.unopened]
+    which = "sheet {} is hidden and was" if len(names) == 1 else "sheets {} are hidden and were"
+    cause = f"The {which.format(listed(names))} left out."
+    choices = {name: f"read only {name!r}" for name in names[:8]}
+    return [message("hidden_sheet", cause, "sheet", choices)] if names else []
+
+
+def _check_size(tables: list[Table], options: ReadOptions) -> None:
     rows = sum(len(table.rows) for table in tables)
     if rows > options.max_rows:
         raise too_many_rows(options.max_rows)
     check_cells(rows * len({header for table in tables for header in table.headers}))
-    used = {key for table in tables for key in mapped_columns(table.headers, mapping).values()}
-    for key in mapping.keys() - used:
-        raise InvalidInputError(f"The mapping names {key!r}, and the file has no such column.")
-
-    def cells(*names: str) -> Iterator[Cell]:
-        return chain.from_iterable(
-            t.cells(name) for t in tables for name in names if name in t.columns
-        )
-
-    def measurements() -> Iterator[Cell]:
-        """The cells of the columns that have no other use: temperatures, moisture and the like."""
-        for table in tables:
-            others = set(range(len(table.headers))) - set(table.columns.values())
-            yield from (row[index] for index in others for row in table.rows)
-
-    evidence: list[Callable[[], Iterator[Cell]]] = [partial(cells, *GASES), measurements]
-    number = NumberReader(evidence, options.decimal, sheets[0].delimiter == ",")
-    date = DateReader(partial(cells, "sampled_at"), options.dates)
-    for table, assets in zip(
-        tables, asset_names(tables, options.asset, reading.notes), strict=True
-    ):
-        _read_table(table, assets, reading, options, number, date)
-    return reading
 
 
-def _read_table(
-    table: Table,
-    assets: list[str | None],
-    reading: Reading,
+def _check_mapping(tables: list[Table], mapping: Mapping) -> None:
+    used = {key for table in tables for key in table.mapped(mapping).values()}
+    for key, field in mapping.items() if tables else ():
+        if key not in used and key != SHEET_KEY and field != "value":
+            cause = f"The mapping names {key!r}, and the file has no such column."
+            raise FileError(message("mapping", cause))
+
+
+def _read_tables(
+    file: SampleFile,
+    found: list[Table],
+    mapping: Mapping,
     options: ReadOptions,
-    number: NumberReader,
-    date: DateReader,
+    doubts: list[FileError],
 ) -> None:
-    columns = table.columns
-    if "sampled_at" in columns and "asset" not in columns and not options.asset:
-        reading.notes.append(
-            message("no_history", "No asset is named, so there is no history.", "asset")
+    """Add the rows of each sheet that is beyond doubt, and to `doubts` the cause of each other."""
+    by_sheet: dict[str | None, list[Table]] = {}
+    for table in (table for table in found if table.rows):
+        by_sheet.setdefault(table.sheet.name, []).append(table)
+    for name, tables in list(by_sheet.items()):
+        try:
+            for table in tables:
+                find_columns(table, mapping, options)
+            by_sheet[name] = [t for t in tables if t.columns.keys() & set(FAULT_GASES)]
+        except FileError as doubt:
+            doubts.append(doubt)
+            del by_sheet[name]
+    everywhere = list(chain.from_iterable(by_sheet.values()))
+    for tables in filter(None, by_sheet.values()):
+        # A sheet's own cells show best how it writes numbers and dates.
+        groups = [partial(_cells, tables, GASES), partial(_other_cells, tables)]
+        groups.append(partial(_cells, everywhere, GASES))
+        number = NumberReader(groups, options.decimal, tables[0].sheet.delimiter == ",")
+        dates = [partial(_cells, group, ["sampled_at"]) for group in (tables, everywhere)]
+        date = DateReader(dates, options.dates)
+        try:
+            rows = [row for t in tables for row in read_rows(t, mapping, options, number, date)]
+        except FileError as doubt:
+            doubts.append(doubt)
+        else:
+            file.tables += tables
+            file.rows += rows
+
+
+def _cells(tables: Iterable[Table], names: Sequence[str]) -> Iterator[Cell]:
+    columns = (table.cells(name) for table in tables for name in names if name in table.columns)
+    return chain.from_iterable(columns)
+
+
+def _other_cells(tables: Iterable[Table]) -> Iterator[Cell]:
+    """The other measurements: water, temperatures and the like."""
+    yield from _cells(tables, ("water", "furfural", "rated_kv", "rated_mva"))
+    for table in tables:
+        yield from chain.from_iterable(map(table.column, table.unused()))
+
+
+def _decimal_mark(file: SampleFile) -> DecimalMark:
+    """Where no number shows it, semicolons do: they are the separator of decimal commas."""
+    table = file.tables[0]
+    if table.sheet.delimiter is None:
+        return "point"
+    for indices in ([table.columns[g] for g in GASES if g in table.columns], table.unused()):
+        if marks := marks_in(row[i] for row in islice(table.rows, 200) for i in indices):
+            return "comma" if marks == {"comma"} else "point"
+    return "comma" if file.delimiter == ";" else "point"
+
+
+def _left_out(doubt: FileError) -> Message:
+    said = doubt.message.copy()
+    said["cause"] = f"Sheet {said['sheet']!r} was left out. {said['cause']}"
+    return said
+
+
+def _nothing_to_read(sheets: list[Sheet], tables: list[Table]) -> FileError:
+    if tables and not any(table.rows for table in tables):
+        return FileError(message("no_rows", "The file has no rows under its header."))
+    sheet = next((s for s in sheets if any(any(map(text_of, row)) for row in s.rows)), None)
+    for hidden in _hidden(sheets):
+        hidden["cause"] = f"No gas columns were found. {hidden['cause']}"
+        return FileError(hidden)
+    if sheet is None:
+        return FileError(message("empty", "The file is empty."))
+    table = without_header(sheet)
+    if not table.rows:
+        return FileError(message("no_gases", "No gas columns were found."))
+    first = table.rows[0][: len(table.headers)]
+    if 2 * sum(map(is_value, first)) >= len(first):
+        cause = "The file has no header. Say what its columns hold by position, as in #2=h2."
+    else:
+        table.headers = list(map(text_of, first))
+        del table.rows[0]
+        cause = (
+            f"No gas columns were found; the first row holds {listed(table.headers)}. "
+            "Each gas needs a column headed by its formula or name."
         )
-    names = [name for name in (*GASES, "age_years") if name in columns]
-    values = [_converted(table, name, number) for name in names]
-    fault_gases = sum(name in FAULT_GASES for name in names)
-    for name in ("id", "fluid", "compartment", "source"):
-        if name in columns:
-            names.append(name)
-            values.append([unescape(text_of(cell)) or None for cell in table.cells(name)])
-    dated = "sampled_at" in columns
-    width = len(table.headers)
-    summaries = {
-        cell
-        for cell in {row[0] for row in table.rows}
-        if isinstance(cell, str) and len(cell) < 12 and plain(cell).rstrip(":") in SUMMARY_WORDS
-    }
-
-    rows = zip(
-        table.numbers,
-        table.rows,
-        assets,
-        zip(*values, strict=True),
-        zip(table.cells("sampled_at"), table.cells("time"), strict=True),
-        _converted(table, "unit", _wrong_unit),
-        strict=True,
-    )
-    for row_number, row, asset, found, moment, wrong_unit in rows:
-        entry = Entry(table, row_number, row, asset, _NO_GASES)
-        sums_up = row[0] in summaries and moment[0] in (None, "", row[0])
-        if sums_up or found[:fault_gases].count(None) == fault_gases:
-            entry.sample = _SUMMARY if sums_up else _NO_GASES
-            entry.skipped = True
-            reading.rows.append(entry)
-            continue
-        reading.rows.append(entry)
-        fields = dict(zip(names, found, strict=True))
-        try:
-            if wrong_unit:
-                raise ValueError(wrong_unit)
-            if len(row) > width and table.sheet.delimiter and any(map(text_of, row[width:])):
-                raise ValueError(f"the row has {len(row)} cells and the header has {width}")
-            if dated:
-                fields["sampled_at"] = date(*moment)
-        except ValueError as cause:
-            entry.sample = InvalidInputError(str(cause))
-            continue
-        except InvalidInputError as doubt:
-            raise InvalidInputError(f"In {entry.place}: {doubt}") from None
-        try:
-            entry.sample = parse_sample(fields)
-            entry.sample.source = entry.sample.source or options.source
-        except InvalidInputError as error:
-            entry.sample = error.with_traceback(None)
-
-
-def _converted(table: Table, name: str, convert: Callable[[Cell], object]) -> Sequence[object]:
-    """A column with each distinct text converted once."""
-    cells = table.cells(name)
-    known = {}
-    for cell in dict.fromkeys(cells):
-        try:
-            if isinstance(cell, str):
-                known[cell] = convert(cell)
-        except InvalidInputError as doubt:
-            where = (
-                f"row {table.numbers[cells.index(cell)]}, {table.headers[table.columns[name]]!r}"
-            )
-            raise InvalidInputError(f"In {where}: {doubt}") from None
-    return list(map(known.get, cells, cells))
-
-
-def _wrong_unit(cell: str) -> str | None:
-    unit = other_unit(cell) or (None if is_unit(cell) else cell.strip()[:20])
-    return f"the unit is {unit!r}, not ppm or µL/L" if unit else None
-
-
-def _no_gas_columns(sheets: Sequence[Sheet]) -> InvalidInputError:
-    first = next((row for sheet in sheets for row in sheet.rows if any(map(text_of, row))), None)
-    if first is None:
-        return InvalidInputError("The file is empty.")
-    seen = ", ".join(repr(text_of(cell)[:30]) for cell in first[:8])
-    return InvalidInputError(
-        f"No gas columns were found; the first row starts {seen}. Each gas needs a column headed "
-        f"by its formula or name, or a mapping such as {option('map', 'Gas 1=h2')}."
-    )
+    return FileError(message("no_gases", cause, "map", sheet=sheet.name), table.described())

@@ -1,113 +1,117 @@
 """A diagnosed file as JSON, or as CSV or XLSX with the user's own columns kept."""
 
-from collections import Counter
+import io
+import re
 from collections.abc import Iterator, Sequence
+from datetime import date, time, timedelta
 from itertools import starmap
-from typing import BinaryIO
+from typing import Literal
 
-from faultgas.domain.diagnosis import Diagnosis
-from faultgas.domain.errors import InvalidInputError
-from faultgas.domain.faults import FAULTS
-from faultgas.tables.layout import Table
+import orjson
+
+from faultgas.tables.cells import Cell, text_of
 from faultgas.tables.plain_text import escape
-from faultgas.tables.reader import Reading
-from faultgas.tables.results import Results, as_json, summary
-from faultgas.tables.sheets import Cell, Row
-from faultgas.tables.streams import csv_rows, json_results
+from faultgas.tables.result_columns import Columns, ResultTable
+from faultgas.tables.results import Results, as_json, as_outline
+from faultgas.tables.rows import SampleFile
+from faultgas.tables.streams import json_results
+from faultgas.tables.summary import summary
 
-_METHODS = ("duval_triangle_1", "duval_pentagon_1", "iec_ratios", "rogers")
-RESULT_COLUMNS = (
-    *("row", "priority", "fault", "family", "description", "uncertainty", "candidates", "status"),
-    *(f"p_{fault}" for fault in FAULTS),
-    *_METHODS,
-    *("action", "warnings", "model_version", "error"),
-)
+Form = Literal["json", "outline", "csv", "xlsx"]
 
-
-def json_pieces(reading: Reading, results: Results) -> Iterator[bytes]:
-    return json_results(starmap(as_json, results), summary(reading))
+_NUMBERS = {float, int, type(None)}
+#: The most that a workbook's cell can hold.
+_LONGEST_TEXT = 32_767
 
 
-def csv_pieces(reading: Reading, results: Results) -> Iterator[bytes]:
-    return csv_rows(
-        [*[escape(cell) if isinstance(cell, str) else cell for cell in own], *ours]
-        for own, ours in _rows(reading, results)
-    )
+def write(form: Form, file: SampleFile, results: Results) -> Iterator[bytes]:
+    if form == "csv":
+        return _csv_pieces(file, results)
+    if form == "xlsx":
+        return _workbook_pieces(file, results)
+    return json_results(starmap(as_json if form == "json" else as_outline, results), summary(file))
 
 
-def write_workbook(reading: Reading, results: Results, target: BinaryIO) -> None:
-    from openpyxl import Workbook  # Slow to import, so only workbooks pay for it.
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+def _csv_pieces(file: SampleFile, results: Results) -> Iterator[bytes]:
+    """By column, which takes a third of the time of `csv.writer`: most of a column repeats."""
+    table, mark = ResultTable(file), file.delimiter
+    quoted = re.compile(f'["\r\n{re.escape(mark)}]')
+    special = re.compile(f"[\"\r\n{re.escape(mark)}]|\0[-=+@\t']")
 
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Diagnoses")
-    sheet.freeze_panes = "A2"
+    def text(cell: Cell) -> str:
+        plain = escape(cell) if isinstance(cell, str) else text_of(cell)
+        return '"' + plain.replace('"', '""') + '"' if quoted.search(plain) else plain
 
-    def stored(value: Cell) -> Cell:
-        if not isinstance(value, str):
-            return value
-        if value.isascii() and value.replace(".", "", 1).isdigit() and _is_safe_number(value):
-            return float(value)
-        cell = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
-        cell.data_type = "s"  # Otherwise text that starts with = is stored as a formula.
-        return cell
+    def texts(column: Sequence[Cell], is_own: bool) -> Sequence[str]:
+        kinds = set(map(type, column))
+        if kinds <= _NUMBERS and not is_own:
+            numbers = orjson.dumps(column)[1:-1].decode().replace("null", "").split(",")
+            if file.decimal == "point":
+                return numbers
+            column = [number.replace(".", ",") for number in numbers]
+        elif kinds == {str} and is_own:
+            written: Sequence[str] = column  # type: ignore[assignment]
+            if not special.search("\0" + "\0".join(written)):
+                return written
+        elif bool in kinds:  # As a key, True is 1.
+            return list(map(text, column))
+        known = {cell: text(cell) for cell in set(column)}
+        return list(map(known.__getitem__, column))
 
-    for own, ours in _rows(reading, results):
-        sheet.append([*map(stored, own), *ours])
-    book.save(target)
+    def lines(columns: Columns) -> bytes:
+        cells = [texts(column, at < table.own) for at, column in enumerate(columns)]
+        rows = map(mark.join, zip(*cells, strict=True))
+        return ("\r\n".join(rows) + "\r\n").encode(errors="replace")
 
-
-def _is_safe_number(text: str) -> bool:
-    """Whether text is the same number in every locale, with no zero or digit to lose."""
-    return len(text) < 12 and text[-4:-3] != "." and f"{float(text):.12g}" == text
-
-
-def _rows(reading: Reading, results: Results) -> Iterator[tuple[Row, Sequence[object]]]:
-    """The header and then each row, as the user's cells and ours."""
-    keys = {id(table): _column_keys(table) for table in reading.tables}
-    merged = list(dict.fromkeys(key for own in keys.values() for key in own))
-    headers = [header for header, _ in merged]
-    sheets = len({table.sheet.name for table in reading.tables}) > 1
-    taken = {header.lower() for header in headers}
-    ours = [f"faultgas_{name}" if name.lower() in taken else name for name in RESULT_COLUMNS]
-    yield [*headers, *(["faultgas_sheet"] * sheets)], ours
-
-    for entry, result in results:
-        table = entry.table
-        cells = entry.cells[: len(table.headers)]
-        if len(reading.tables) > 1:
-            found = dict(zip(keys[id(table)], cells, strict=True))
-            cells = [*map(found.get, merged), *([table.sheet.name] * sheets)]
-        yield cells, (entry.number, *_result_cells(result))
+    yield lines([[header] for header in table.headers])
+    yield from map(lines, table.batches(results))
 
 
-def _column_keys(table: Table) -> list[tuple[str, int]]:
-    """Each header with how often it came before, since headers can repeat or be blank."""
-    seen: Counter[str] = Counter()
-    keys = []
+def _workbook_pieces(file: SampleFile, results: Results) -> Iterator[bytes]:
+    from rustpy_xlsxwriter import write_worksheet  # Only workbooks should wait for it.
+
+    table = ResultTable(file)
+    # The writer takes rows as dictionaries, so a repeated header gets spaces after it.
+    names: dict[str, None] = {}
     for header in table.headers:
-        keys.append((header, seen[header]))
-        seen[header] += 1
-    return keys
+        name = header[:1000]
+        while name in names:
+            name += " "
+        names[name] = None
+    comma = file.decimal == "comma"
+    # After one date, the writer shows the rest of a column's numbers as dates.
+    mixed = table.mixed_dates(file.rows) if file.sheets else [False] * table.own
 
+    def records() -> Iterator[dict[str, Cell]]:
+        for columns in table.batches(results):
+            own = [
+                [_stored(cell, comma, dates_as_text) for cell in column]
+                for column, dates_as_text in zip(columns, mixed, strict=False)
+            ]
+            for row in zip(*own, *columns[table.own :], strict=True):
+                yield dict(zip(names, row, strict=True))
 
-def _result_cells(result: Diagnosis | InvalidInputError) -> Sequence[object]:
-    if isinstance(result, InvalidInputError):
-        return [*[None] * (len(RESULT_COLUMNS) - 2), escape(str(result))]
-    status, warnings = result["status"], result["warnings"]
-    return (
-        result["priority"],
-        result["fault"],
-        result["family"],
-        result["description"],
-        result["uncertainty"],
-        " ".join(result["candidates"]),
-        status["level"],
-        *result["probabilities"].values(),
-        *map(result["methods"].get, _METHODS),
-        status["action"],
-        " ".join([warning["message"] for warning in warnings]) if warnings else None,
-        result["model_version"],
-        None,
+    book = io.BytesIO()
+    write_worksheet(
+        records(),
+        book,
+        "Diagnoses",
+        freeze_row=1,
+        bold_headers=True,
+        autofilter=True,
+        column_width=14,
     )
+    yield book.getvalue()
+
+
+def _stored(cell: Cell, decimal_comma: bool, dates_as_text: bool) -> Cell:
+    """Text becomes a number only where that loses no zero or digit, in any locale."""
+    if not isinstance(cell, str):
+        as_text = isinstance(cell, time | timedelta) or (dates_as_text and isinstance(cell, date))
+        return str(cell) if as_text else cell
+    text = cell.replace(",", ".") if decimal_comma and "." not in cell else cell
+    if len(text) < 12 and text.isascii() and text.replace(".", "", 1).isdigit():
+        number = float(text)
+        if text[-4:-3] != "." and text in (f"{number:.12g}", f"{number:.1f}"):
+            return number
+    return cell[:_LONGEST_TEXT] or None

@@ -1,18 +1,19 @@
 """A user's file as the body of a request, and the route that diagnoses it."""
 
-from typing import Annotated, NamedTuple
+from email.message import Message
+from typing import Annotated, Literal, NamedTuple
 
 from fastapi import Depends, Query, Request, Response
-from pydantic import BaseModel, Field
 
 from faultgas.api.dependencies import Reader, Service, preferred
 from faultgas.api.openapi import also
 from faultgas.api.responses import StreamedResponse
 from faultgas.api.routing import new_router
 from faultgas.domain.errors import InvalidInputError
-from faultgas.domain.samples import Source
-from faultgas.tables.options import DateOrder, DecimalMark, ReadOptions
+from faultgas.domain.values import Source
+from faultgas.tables.options import DateOrder, DecimalMark, FurfuralUnit, GasUnit, ReadOptions
 from faultgas.tables.results import FileResponse
+from faultgas.tables.writers import Form
 
 router = new_router("diagnosis")
 
@@ -31,17 +32,9 @@ FILE_BODY = {
 }
 
 
-class FileQuery(BaseModel):
-    """What the file itself does not say."""
-
-    asset: str | None = Field(
-        default=None, description="The transformer, if there is no asset column."
-    )
-    source: Source | None = None
-    map: list[str] = Field(default=[], description="`COLUMN=FIELD`, such as `Hidrogen=h2`.")
-    dates: DateOrder | None = None
-    decimal: DecimalMark | None = None
-    encoding: str | None = None
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_FORMS: dict[str, Form] = {"application/json": "json", "text/csv": "csv", XLSX: "xlsx"}
+_WORDS = "`WORD=CHOICE` for a word of the file, or `CHOICE` for rows that name none known."
 
 
 class SentFile(NamedTuple):
@@ -50,14 +43,46 @@ class SentFile(NamedTuple):
 
 
 async def _sent_file(
-    request: Request, query: Annotated[FileQuery, Query()], services: Service
+    request: Request,
+    services: Service,
+    asset: Annotated[
+        str | None, Query(description="The transformer, if no column names it.")
+    ] = None,
+    source: Source | None = None,
+    map: Annotated[
+        list[str] | None, Query(description="`COLUMN=FIELD`, such as `ACE=c2h2`.")
+    ] = None,
+    dates: DateOrder | None = None,
+    decimal: DecimalMark | None = None,
+    encoding: Annotated[str | None, Query(description="By default, the `charset`.")] = None,
+    sheet: Annotated[str | None, Query(description="Read only this sheet.")] = None,
+    unit: GasUnit | None = None,
+    furfural_unit: FurfuralUnit | None = None,
+    fluid: Annotated[list[str] | None, Query(description=_WORDS)] = None,
+    compartment: Annotated[list[str] | None, Query(description=_WORDS)] = None,
 ) -> SentFile:
-    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+    content = Message()  # The standard library's parser of a Content-Type.
+    content["content-type"] = request.headers.get("content-type", "")[:200]
+    if content.get_content_maintype() == "multipart":
         raise InvalidInputError(
             "Send the file's bytes as the body, not as a form: curl --data-binary @FILE."
         )
-    limits = services.settings.model_dump(include={"max_rows", "max_unpacked_bytes"})
-    return SentFile(await request.body(), ReadOptions(**query.model_dump(), **limits))
+    options = ReadOptions(
+        asset=asset,
+        source=source,
+        map=map or (),
+        dates=dates,
+        decimal=decimal,
+        encoding=encoding or content.get_content_charset(),
+        sheet=sheet,
+        unit=unit,
+        furfural_unit=furfural_unit,
+        fluid=fluid or (),
+        compartment=compartment or (),
+        max_rows=services.settings.max_rows,
+        max_unpacked_bytes=services.settings.max_unpacked_bytes,
+    )
+    return SentFile(await request.body(), options)
 
 
 #: Put it after the role, so that a refused caller's file is never read.
@@ -68,14 +93,23 @@ FileBody = Annotated[SentFile, Depends(_sent_file)]
     "/diagnose/file",
     response_model=FileResponse,
     openapi_extra=FILE_BODY,
-    responses=also("text/csv"),
+    responses=also("text/csv", XLSX),
 )
 async def diagnose_file(
     _: Reader,
     file: FileBody,
-    media_type: Annotated[str, Depends(preferred("application/json", "text/csv"))],
+    media_type: Annotated[str, Depends(preferred(*_FORMS))],
     services: Service,
+    detail: Annotated[
+        Literal["full", "outline"], Query(description="`outline` gives each row's main fields.")
+    ] = "full",
+    row: Annotated[int | None, Query(description="Answer for this row alone.")] = None,
+    row_sheet: Annotated[str | None, Query(description="The sheet that `row` is on.")] = None,
 ) -> Response:
-    """Diagnose each row of a CSV, TSV or XLSX file, sent as the body. `Accept: text/csv` gives
-    the file back with the results in further columns."""
-    return StreamedResponse(services.files.diagnose(*file, media_type == "text/csv"), media_type)
+    """Diagnose each row of a CSV, XLSX, XLS or ODS file, sent as the body. With `Accept` set to
+    CSV or XLSX, the file comes back with the results in further columns."""
+    form = _FORMS[media_type]
+    if form == "json" and detail == "outline":
+        form = "outline"
+    only = None if row is None else (row, row_sheet)
+    return StreamedResponse(services.files.diagnose(*file, form, only), media_type)

@@ -1,0 +1,1 @@
+"""Finds the tables in a sheet, and gives each one sample to a row."""
