@@ -59,20 +59,20 @@ BUSHING = (35, 9, 6, 2, 0, 180, 1200)
 STORIES = (
     Story(
         "Arcing has begun",
-        [_healthy(140), _monitor({120: CLEAN, 3: CLEAN, 0: ARC})],
+        [_healthy(140), _monitor({120: CLEAN, 1.5: CLEAN, 0: ARC})],
         {"rated_kv": 400, "rated_mva": 500},
     ),
     Story(
         "Hot joint",
         [
-            _healthy(370),
-            _lab({189: (30, 55, 20, 70, 0, 260, 2300), 9: (120, 270, 90, 630, 3, 400, 3300)}, 60),
+            _healthy(365),
+            _lab({184: (30, 55, 20, 70, 0, 260, 2300), 4: (120, 270, 90, 630, 3, 400, 3300)}, 60),
         ],
-        events=[(7, "note", "Load limited to 60 % until the outage.", None)],
+        events=[(3, "note", "Load limited to 60 % until the outage.", None)],
     ),
     Story(
         "Partial discharge",
-        [_healthy(750), _lab({385: CLEAN, 21: (640, 55, 11, 4, 0, 260, 2400)}, 91)],
+        [_healthy(750), _lab({369: CLEAN, 5: (640, 55, 11, 4, 0, 260, 2400)}, 91)],
     ),
     Story(
         "Slowly warming",

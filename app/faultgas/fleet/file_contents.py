@@ -61,9 +61,9 @@ def contents_of(file: SampleFile) -> Contents:
             if not (exported or isinstance(row.sample, Sample)):
                 contents.skipped.append((row, str(row.sample)))
                 continue
-            if _written(row) not in named:
-                named[_written(row)] = _begin(contents, file, row, exported)
-            _add_row(contents, named[_written(row)], row, exported)
+            if row.asset_as_written not in named:
+                named[row.asset_as_written] = _begin(contents, file, row, exported)
+            _add_row(contents, named[row.asset_as_written], row, exported)
         except InvalidInputError as error:
             contents.skipped.append((row, str(error)))
     if not contents.exported:  # A row that is refused creates no asset.
@@ -73,7 +73,7 @@ def contents_of(file: SampleFile) -> Contents:
 
 
 def _begin(contents: Contents, file: SampleFile, row: FileRow, exported: bool) -> Named:
-    if row.asset is None or _written(row) is None:
+    if row.asset is None or row.asset_as_written is None:
         raise InvalidInputError("the row names no asset")
     named = Named(tidy_id(row.asset))
     texts = file.details.get(row.asset)
@@ -81,7 +81,7 @@ def _begin(contents: Contents, file: SampleFile, row: FileRow, exported: bool) -
         texts = {name: text for key, name in DETAIL_COLUMNS.items() if (text := row.under(key))}
     if texts is not None:
         named.details = _details(contents, row, texts)
-    return contents.assets.setdefault(tidy_id(_written(row)), named)
+    return contents.assets.setdefault(tidy_id(row.asset_as_written), named)
 
 
 def _details(contents: Contents, row: FileRow, texts: Mapping[str, str]) -> AssetDetails:
@@ -143,7 +143,3 @@ def _settle_sources(contents: Contents) -> None:
         if len(times) > 1 and len(times) >= _SELF_EVIDENT[source := infer_source(times)]:
             for record in records:
                 record.stated = source
-
-
-def _written(row: FileRow) -> str | None:
-    return getattr(row, "asset_as_written", row.asset)
