@@ -43,7 +43,7 @@ def _monitor(levels: dict[float, Gases]) -> Sampling:
 
 
 def _healthy(days_ago: float, years: int = 8) -> Sampling:
-    levels = {days_ago + 365 * years: YOUNG, days_ago: CLEAN}
+    levels: dict[float, Gases] = {days_ago + 365 * years: YOUNG, days_ago: CLEAN}
     return Sampling("lab", 365, levels, furfural=(6, 22))
 
 

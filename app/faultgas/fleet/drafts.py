@@ -214,7 +214,7 @@ class AssetDraft:
 _OWN = ("id", "demo", "claim", "revision", "edition", "rules", "model_version", "oil_treated_at")
 _OF_A_COMPARTMENT = ("compartment", "position", "tally", "inferred_source", "condition", "state")
 _STANDING, _COMPARTMENT = len(_OWN) + 1, len(_OWN) + 1 + len(Standing._fields)
-_VALUES = sa.bindparam("values", expanding=True)
+_VALUES: sa.BindParameter[list[str]] = sa.bindparam("values", expanding=True)
 # One statement, so that an asset and its compartments are of the same moment.
 _DRAFTS = sa.select(
     *assets.c[*_OWN, "details", *Standing._fields], *compartments.c[_OF_A_COMPARTMENT]

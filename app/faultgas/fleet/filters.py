@@ -118,7 +118,7 @@ class SampleFilter(Period, Paging):
     def tests(self) -> list[Test]:
         column, which = samples.c, self.covering(samples.c.sampled_at)
         if self.source:
-            which.append(self.source == SOURCE)
+            which.append(SOURCE.in_([self.source]))
         if self.compartment:
             which.append(column.compartment == self.compartment)
         if self.position:

@@ -30,7 +30,7 @@ CHECKPOINT_INTERVAL = 32
 _FIRST_ROUND, _CALL_ITEMS = 96, 2048
 _ASSETS_AT_ONCE = 256
 
-Advance = Callable[[Sequence[Course]], Sequence[Progress[Diagnosis]] | Sequence[Progress[Outline]]]
+Advance = Callable[[Sequence[Course]], Sequence[Progress[Diagnosis] | Progress[Outline]]]
 #: Its time, its place among others of that time, itself unless it is excluded, and its record.
 _Entry = tuple[int, tuple[int, str], Sample | Event | None, SampleRecord | None]
 
@@ -154,7 +154,8 @@ class _Passage:
     def take(self, progress: Progress[Diagnosis] | Progress[Outline]) -> int:
         """Keep what the engine made of the course. Returns how many records it answered."""
         part, times = self._part, self._times
-        for record, answer in zip(self._asked.values(), progress.answers, strict=True):
+        answers: Sequence[Diagnosis | Outline] = progress.answers
+        for record, answer in zip(self._asked.values(), answers, strict=True):
             record.answer = answer
         end = LATEST
         for index, state in zip(self._kept, progress.checkpoints, strict=True):

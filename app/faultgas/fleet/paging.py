@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
-from typing import Generic, NotRequired, TypeVar
+from typing import Any, Generic, NotRequired, TypeVar
 
 import orjson
 import sqlalchemy as sa
@@ -14,8 +14,8 @@ from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.samples import Notice
 
 Item = TypeVar("Item")
-Row = sa.Row[*tuple[object, ...]]
-Query = sa.Select[*tuple[object, ...]]
+Row = sa.Row[*tuple[Any, ...]]
+Query = sa.Select[*tuple[Any, ...]]
 Test = sa.ColumnElement[bool]
 
 _LONG_PAGE = 2000

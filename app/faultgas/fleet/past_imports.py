@@ -34,7 +34,7 @@ def past_imports(fleet: Fleet, wanted: Paging) -> Page[PastImport]:
         total = count(connection, imports, [])
     items = [
         PastImport(id=id, at=time_text(id), actor=actor, name=name, stored=stored, assets=assets)
-        for id, actor, name, stored, assets, _ in rows
+        for id, actor, name, stored, assets, *_ in rows
     ]
     return Page(items=items, next=after, total=total)
 
@@ -57,9 +57,10 @@ def undo_import(import_id: int, edit: Edit) -> None:
     for some in in_batches(drafts, 32):
         query = sa.select(*samples.primary_key).where(samples.c.import_id == import_id)
         query = query.where(samples.c.asset_id.in_([draft.id for draft in some]))
-        for name, at, compartment, position, stated in connection.execute(query).all():
-            edit.drafts[name].part((compartment, position)).remove((at, stated))
-            removed[name] += 1
+        for row in connection.execute(query).all():
+            part = edit.drafts[row.asset_id].part((row.compartment, row.position))
+            part.remove((row.sampled_at, row.source))
+            removed[row.asset_id] += 1
 
     for draft in drafts:
         draft.changed = True

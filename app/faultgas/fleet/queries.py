@@ -26,7 +26,7 @@ from faultgas.fleet.details import AssetDetails
 from faultgas.fleet.events import EventView, StoredEvent
 from faultgas.fleet.filters import AssetFilter, EventFilter, SampleFilter, TimelineFilter
 from faultgas.fleet.ids import matched, not_found, stored_id
-from faultgas.fleet.paging import Item, Page, Test, count, read_page
+from faultgas.fleet.paging import Item, Page, Row, Test, count, read_page
 from faultgas.fleet.records import SampleRow
 from faultgas.fleet.standing import BY_URGENCY, present_conditions
 from faultgas.fleet.store import Fleet
@@ -49,14 +49,14 @@ _SHOWN = (
     .where(assets.c.id.in_(sa.bindparam("ids", expanding=True)))
     .order_by(assets.c.id, compartments.c.compartment, compartments.c.position)
 )
-SAMPLE_KEY = samples.c["sampled_at", "compartment", "position", "source"]
+SAMPLE_KEY = list(samples.primary_key)[1:]
 SAMPLES = sa.select(samples, filters.SOURCE.label("either_source"))
 
 
-def stored_sample_view(row: Sequence[object]) -> StoredSample:
+def stored_sample_view(row: Row) -> StoredSample:
     """Of a row of `SAMPLES`."""
     width = len(SampleRow._fields)
-    return sample_view(SampleRow._make(row[:width]), row[width])  # type: ignore[arg-type]
+    return sample_view(SampleRow._make(row[:width]), row[width])
 
 
 class Queries:
@@ -96,7 +96,7 @@ class Queries:
         late = filters.is_stale(stale_before), filters.is_overdue(now)
         query = sa.select(*assets.c["id", "created_at", "revision"], *late)
         with self.fleet.reading() as connection:
-            return {row[0]: Version(*row[1:]) for row in connection.execute(query).all()}
+            return {row[0]: Version._make(row[1:]) for row in connection.execute(query).all()}
 
     def summary(self) -> Summary:
         now, stale_before = self._clock()
@@ -150,7 +150,7 @@ class Queries:
         with self.fleet.reading() as connection:
             name, which = _of_the_asset(connection, events, wanted.asset)
             which += wanted.tests()
-            query, key = sa.select(events).where(*which), events.c["at", "id"]
+            query, key = sa.select(events).where(*which), [events.c.at, events.c.id]
             rows, after = read_page(connection, query, key, wanted, descending=True)
             total = count(connection, events, which)
         items = [StoredEvent.from_row(row).view() for row in rows]
@@ -161,7 +161,7 @@ class Queries:
         with self.fleet.reading() as connection:
             name, which = _of_the_asset(connection, table, wanted.asset)
             which += wanted.covering(table.c.at)
-            key = table.c["at", "asset_id", "compartment", "position"]
+            key = list(table.c["at", "asset_id", "compartment", "position"])
             rows, after = read_page(connection, sa.select(table).where(*which), key, wanted, True)
             total = count(connection, table, which)
         items = [
@@ -199,7 +199,7 @@ class Queries:
             rows[row.id].append(row)
         views = []
         for name in filter(rows.__contains__, ids):
-            _, demo, treated_at, details, _ = rows[name][0]
+            demo, treated_at, details = rows[name][0][1:4]
             view = {"id": name, **_NO_DETAILS, **orjson.loads(details), "demo": demo}
             view["oil_treated_at"] = None if treated_at is None else time_text(treated_at)
             stored = [row.condition for row in rows[name] if row.condition]

@@ -1,6 +1,7 @@
 """A compartment's history, thinned to what a chart can show."""
 
 import math
+import statistics
 from itertools import islice
 
 import numpy as np
@@ -9,7 +10,7 @@ import sqlalchemy as sa
 from typing_extensions import TypedDict
 
 from faultgas.db.schema import assets, samples
-from faultgas.domain.arrays import Floats
+from faultgas.domain.arrays import Bools, Floats
 from faultgas.domain.channels import SENTINELS
 from faultgas.domain.gas_keys import squeeze
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
@@ -24,6 +25,7 @@ from faultgas.fleet.queries import Queries
 from faultgas.fleet.records import stored_sample
 from faultgas.standards.diagrams import positions
 from faultgas.standards.ieee import dga_status
+from faultgas.standards.limits import MethodSet
 from faultgas.standards.profiles import Profiles
 
 QUANTITIES = (*FAULT_GASES, "water", "furfural")
@@ -64,6 +66,8 @@ class Trend(TypedDict):
     #: For each gas, a lower and a higher limit, or null where it has none; and what they are.
     limits: dict[str, list[float | None]]
     limit_names: list[str]
+    #: Which diagrams apply.
+    methods: MethodSet | None
 
 
 def asset_trend(queries: Queries, wanted: TrendFilter) -> Trend:
@@ -93,7 +97,7 @@ def asset_trend(queries: Queries, wanted: TrendFilter) -> Trend:
     series = [
         _series(source, points[source], counts[source]) for source in SOURCES if counts[source]
     ]
-    trend = Trend(asset=name, series=series, limits={}, limit_names=[])
+    trend = Trend(asset=name, series=series, limits={}, limit_names=[], methods=None)
     if newest:
         _add_limits(trend, _sample(newest), stored_details(details)[0], fleet.diagnoser.profiles)
     return trend
@@ -112,7 +116,7 @@ def _points(rows: list[Row]) -> Floats:
         table[index, 1:] = -1 if str in map(type, values) else values
     # Only readings with a non-detect or a bad channel need the sample's own reader.
     unusual = ((table < 0) | np.isin(table, SENTINELS))[:, 1:].any(axis=1)
-    signal = (table[:, 1:] > 0).any(axis=1)
+    signal: Bools = np.logical_or.reduce(table[:, 1:] > 0, axis=1)
     for index in np.flatnonzero(unusual).tolist():
         sample = _sample(rows[index])
         table[index, 1:] = [*sample.ppm[: len(FAULT_GASES)], sample.water, sample.furfural]
@@ -135,7 +139,7 @@ def _thin(points: Floats) -> Floats:
 def _series(source: Source, points: Floats, count: int) -> Series:
     key_gases = points[:, 1 : 1 + len(KEY_GASES)]
     runs = np.array_split(key_gases, min(PATH_POINTS, len(points)))
-    medians = [np.ma.median(np.ma.masked_invalid(run), axis=0).filled(np.nan) for run in runs]
+    medians = [[_median(gas) for gas in run.T.tolist()] for run in runs]
     times, *columns = points.T.tolist()
     return Series(
         source=source,
@@ -150,6 +154,10 @@ def _series(source: Source, points: Floats, count: int) -> Series:
     )
 
 
+def _median(values: list[float]) -> float:
+    return statistics.median([value for value in values if not math.isnan(value)] or [math.nan])
+
+
 def _add_limits(trend: Trend, sample: Sample, details: AssetDetails, profiles: Profiles) -> None:
     """Those that hold for the newest sample."""
     profile = profiles.choose(
@@ -159,6 +167,7 @@ def _add_limits(trend: Trend, sample: Sample, details: AssetDetails, profiles: P
         sample.shared_oil or details.shared_oil,
         details.limits,
     )
+    trend["methods"] = profile.methods
     if profile.networks:
         age = sample.age_years
         if age is None and details.year_built and sample.sampled_at:

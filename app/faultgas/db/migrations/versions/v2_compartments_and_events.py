@@ -6,6 +6,7 @@ Conditions are left blank here, and `Fleet.catch_up` works them out before any i
 import time
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import msgspec
 import orjson
@@ -20,6 +21,7 @@ from faultgas.domain.names import fold
 revision = "2"
 down_revision = "1"
 
+_Type = sa.types.TypeEngine[Any] | type[sa.types.TypeEngine[Any]]
 _NAME = sa.String().with_variant(sa.String(collation="C"), "postgresql")
 #: So many samples that state no source have shown which it is, and keep it.
 _SETTLED = 20
@@ -40,16 +42,16 @@ def upgrade() -> None:
 
 
 def _create_tables() -> dict[str, sa.Table]:
-    def key(name: str, kind: sa.types.TypeEngine[str] | sa.BigInteger = _NAME) -> sa.Column[object]:
+    def key(name: str, kind: _Type = _NAME) -> sa.Column[Any]:
         return sa.Column(name, kind, primary_key=True, autoincrement=False)
 
-    def columns(kind: object, *names: str, nullable: bool = True) -> list[sa.Column[object]]:
+    def columns(kind: _Type, *names: str, nullable: bool = True) -> list[sa.Column[Any]]:
         return [sa.Column(name, kind, nullable=nullable) for name in names]
 
-    def required(kind: object, *names: str) -> list[sa.Column[object]]:
+    def required(kind: _Type, *names: str) -> list[sa.Column[Any]]:
         return columns(kind, *names, nullable=False)
 
-    def place() -> list[sa.Column[object]]:
+    def place() -> list[sa.Column[Any]]:
         return [key("asset_id"), key("compartment"), key("position")]
 
     big = sa.BigInteger()
@@ -192,7 +194,7 @@ def _copy_samples(samples: sa.Table) -> None:
     in_words = samples.c.reading.contains('"fluid":') | samples.c.reading.contains('"compartment":')
     found = connection.execute(sa.select(*key, samples.c.reading).where(in_words)).all()
     same = (column == sa.bindparam(f"old_{column.name}") for column in key)
-    changes = [_in_closed_sets(*row) for row in found]
+    changes = [_in_closed_sets(r.asset_id, r.sampled_at, r.source, r.reading) for r in found]
     if changes:
         connection.execute(samples.update().where(*same), changes)
 
