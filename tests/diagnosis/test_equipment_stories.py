@@ -1,10 +1,13 @@
 """Made-up lives of tap changers, esters, bushings and paper, through the engine."""
 
+import random
+
 import pytest
 
 from faultgas.diagnosis.course import Event
+from faultgas.domain.faults import PRIORITIES
 from faultgas.standards.overrides import AssetLimits
-from tests.diagnosis.lives import ALARM, ARC, CALM, CLEAN, SMALL_ARC, ago, day, gases
+from tests.diagnosis.lives import ALARM, ARC, CALM, CLEAN, SMALL_ARC, Life, ago, day, gases
 from tests.support import codes
 
 SWITCHING = gases(900, 170, 30, 300, 2100, compartment="LTC")
@@ -69,6 +72,13 @@ def test_a_resample_within_error_keeps_the_alarm(unit):
     unit.expect("urgent")
 
 
+def test_coking_eases_with_time_while_its_ethylene_remains(unit):
+    unit.lab(500, COKED)
+    for days, priority in ((490, "urgent"), (480, "urgent"), (300, "investigate"), (1, "watch")):
+        unit.lab(days, COKED | {"c2h2": 20000})
+        unit.expect(priority)
+
+
 def test_only_the_same_gases_clear_coking_and_one_sample_does_not(unit):
     unit.lab(40, COKED)
     unit.lab(30, {"h2": 10, "compartment": "LTC"})
@@ -109,6 +119,28 @@ def test_an_accepted_ratio_alarms_again_when_it_grows(unit):
 def test_gas_that_switching_does_not_explain(unit, values):
     unit.lab(1, values)
     unit.expect("investigate")
+
+
+def test_hydrogen_alone_does_not_clear_a_tap_changer(unit):
+    unit.lab(1, {"h2": 9000, "compartment": "LTC"})
+    assert "no limits" in unit.expect("None")["reason"]
+
+
+def test_rising_samples_in_between_never_lower_a_tap_changers_priority(diagnoser):
+    for seed in range(60):
+        sparse, dense = Life(diagnoser, seed), Life(diagnoser, seed)
+        draw = random.Random(seed).uniform
+        first = {gas: 10 ** draw(1, 3) for gas in ("ch4", "c2h4", "c2h2")}
+        last = {gas: ppm * 10 ** draw(0, 1) for gas, ppm in first.items()}
+        pace = {gas: 10 ** draw(-1, 1) for gas in first}
+        for life, shares in ((sparse, (0, 1)), (dense, (0, 0.1, 0.3, 0.5, 0.75, 0.9, 1))):
+            years(life, SWITCHING | first, seed % 5)
+            for share in shares:
+                # Each gas rises at its own pace, so the ratio can wander on the way.
+                between = {g: v + share ** pace[g] * (last[g] - v) for g, v in first.items()}
+                life.lab(86 - 85 * share, SWITCHING | between)
+        ranks = [PRIORITIES.index(life.condition["priority"]) for life in (sparse, dense)]
+        assert ranks[0] <= ranks[1], seed
 
 
 def test_one_wild_reading_of_a_tap_changers_monitor(unit):

@@ -8,9 +8,10 @@ import math
 from msgspec.structs import replace
 
 from faultgas.diagnosis import paper, tap_changers
+from faultgas.diagnosis.easing import eased
 from faultgas.diagnosis.memory import Check, Memory, day_of, figure
 from faultgas.domain.faults import Priority
-from faultgas.domain.gases import C2H2, ENGLISH_NAMES, FAULT_GASES, KEY_GASES
+from faultgas.domain.gases import C2H2, C2H4, ENGLISH_NAMES, FAULT_GASES, KEY_GASES
 from faultgas.domain.samples import Sample
 from faultgas.standards.profiles import Profile
 
@@ -20,7 +21,6 @@ __all__ = ["Check", "Memory", "after_event", "check_advice", "check_size", "rest
 ACCEPTED_GROWTH = 1.3
 
 _ALARMS = ("investigate", "urgent")
-_STEP_DOWN: dict[Priority, Priority] = {"urgent": "investigate", "investigate": "watch"}
 _ALARMS_FROM = {
     "c2h4_c2h2": 2.5,
     "other_gas": tap_changers.OTHER_GAS_PPM,
@@ -47,17 +47,8 @@ def run_checks(profile: Profile, sample: Sample, memory: Memory) -> tuple[list[C
         if profile.furfural:
             found.append(paper.check_paper(profile, memory))
     if sample.has_signal:
-        if profile.c2h4_c2h2:
-            ratio = tap_changers.check_ratio(profile, sample.ppm, memory)
-            found.append(ratio and _not_all_at_once(ratio, sample, memory))
-            if ratio and ratio.priority not in _ALARMS and day is not None:
-                memory = tap_changers.with_usual_ratio(memory, day, sample.ppm)
-        if profile.methods == "switching":
-            other_gas = tap_changers.check_other_gas(sample.ppm, memory)
-            found.append(other_gas and _not_all_at_once(other_gas, sample, memory))
-        if profile.name == "tap_changer" and day is not None:
-            found.append(tap_changers.check_arcing(sample.ppm[C2H2], memory))
-            memory = tap_changers.with_acetylene(memory, day, sample.ppm[C2H2])
+        switching, memory = _check_tap_changer(profile, sample, memory, day or 0.0)
+        found += switching
         if profile.methods == "bushing":
             bushing, memory = _check_bushing(profile, sample, memory)
             found.append(bushing)
@@ -70,16 +61,14 @@ def run_checks(profile: Profile, sample: Sample, memory: Memory) -> tuple[list[C
 
 def after_event(memory: Memory, kind: str) -> Memory:
     if kind == "baseline":
-        return replace(memory, accepted={name: value for name, (_, value) in memory.latest.items()})
+        accepted = {name: value for name, (_, value) in memory.latest.items()}
+        return replace(memory, accepted=accepted, raised={})
     if kind in ("oil_treatment", "repair"):
         # The work explains a fall in gas, and starts a new line for furfural's trend.
-        latest: dict[str, tuple[Priority, float]] = {
-            name: ("investigate" if priority == "urgent" else priority, value)
-            for name, (priority, value) in memory.latest.items()
-        }
+        raised = {name: old._replace(priority="investigate") for name, old in memory.raised.items()}
         undated = tuple((None, ppb) for _, ppb in memory.furfural[-1:])
         accepted = {name: value for name, value in memory.accepted.items() if name == "furfural"}
-        return replace(memory, latest=latest, accepted=accepted, furfural=undated)
+        return replace(memory, raised=raised, accepted=accepted, furfural=undated)
     return memory
 
 
@@ -94,11 +83,14 @@ def resting(profile: Profile, sample: Sample) -> tuple[Priority | None, str]:
             f"over {figure(profile.watch[gas])} for {profile.title} "
             f"({profile.sources['watch'][gas]})."
         )
-    if not sample.has_signal or not measured:
+    if not sample.has_signal:
         return None, ""
-    if profile.methods == "none" and all(math.isinf(profile.watch[gas]) for gas in measured):
-        return None, f"There are no limits for {profile.title}."
-    return "none", f"The gases are within the limits for {profile.title}."
+    # An unknown fluid has a limit for acetylene, which can raise an alarm but not clear the rest.
+    limits = [profile.watch] if profile.methods == "none" else [profile.watch, profile.typical]
+    if not profile.networks and all(math.isinf(row[gas]) for row in limits for gas in measured):
+        which = "" if profile.methods == "none" else " the gases that were measured in"
+        return None, f"There are no limits for{which} {profile.title}."
+    return "none", f"The gases that were measured are within the limits for {profile.title}."
 
 
 def check_advice(name: str) -> str:
@@ -111,16 +103,27 @@ def check_size(name: str, value: float) -> float:
     return math.log2(1 + value / _ALARMS_FROM[name])
 
 
-def _not_all_at_once(check: Check, sample: Sample, memory: Memory) -> Check:
-    """One good laboratory sample lowers an alarm by one step: new oil does not remove coke."""
-    before = memory.latest.get(check.name, ("none", 0.0))[0]
-    if sample.source == "monitor" or before not in _ALARMS or check.priority in _ALARMS:
-        return check
-    reason = (
-        "The last sample pointed to overheating and this one does not, but new oil or a "
-        "mislabelled sample would look the same."
-    )
-    return check._replace(priority=_STEP_DOWN[before], reason=reason)
+def _check_tap_changer(
+    profile: Profile, sample: Sample, memory: Memory, day: float
+) -> tuple[list[Check | None], Memory]:
+    ppm = sample.ppm
+    found: list[Check | None] = []
+    # A monitor's alarm is confirmed and ended by its run of readings, which is not known here.
+    from_laboratory = sample.source != "monitor"
+    if profile.c2h4_c2h2 and (check := tap_changers.check_ratio(profile, ppm, memory, day)):
+        if check.priority not in _ALARMS:
+            memory = tap_changers.with_usual_ratio(memory, day, ppm)
+        if from_laboratory:
+            check, memory = eased(check, ppm[C2H4], memory, day)
+        found.append(check)
+    if profile.methods == "switching" and (check := tap_changers.check_other_gas(ppm, memory, day)):
+        if from_laboratory:
+            check, memory = eased(check, check.value, memory, day)
+        found.append(check)
+    if profile.name == "tap_changer":
+        found.append(tap_changers.check_arcing(ppm[C2H2], memory))
+        memory = tap_changers.with_acetylene(memory, day, ppm[C2H2])
+    return found, memory
 
 
 def _unless_accepted(check: Check, memory: Memory) -> Check:

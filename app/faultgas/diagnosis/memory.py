@@ -19,12 +19,21 @@ class Check(NamedTuple):
     reason: str
 
 
+class Raised(NamedTuple):
+    """A check's last alarm, and how much there then was of the gas that it rests on."""
+
+    priority: Priority
+    day: float
+    ppm: float
+
+
 class Memory(Struct, frozen=True, omit_defaults=True):
     """For one compartment and source. Times are in days since 1970; None is undated."""
 
     #: By check: its latest priority and value, and the value that a `baseline` event accepted.
     latest: dict[str, tuple[Priority, float]] = {}
     accepted: dict[str, float] = {}
+    raised: dict[str, Raised] = {}
     #: The time, ethylene-to-acetylene ratio and ethylene of recent samples that raised no alarm.
     ratios: tuple[tuple[float, float, float], ...] = ()
     #: The first and last times of a tap changer that has shown no switching gas.

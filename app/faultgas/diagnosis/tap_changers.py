@@ -8,6 +8,7 @@ import math
 
 from msgspec.structs import replace
 
+from faultgas.diagnosis.easing import HYSTERESIS, STANDS_DAYS, standing
 from faultgas.diagnosis.memory import Check, Memory, figure
 from faultgas.domain.faults import PRIORITIES, Priority
 from faultgas.domain.gases import C2H2, C2H4, C2H6, CH4, H2
@@ -22,8 +23,6 @@ MUCH_ETHYLENE = 1500
 #: Shares of the `investigate` ratio that are enough with much ethylene, and with a doubled ratio.
 WITH_MUCH_ETHYLENE = 0.4
 WITH_A_RISE = 0.3
-#: An alarm lasts down to this share of its thresholds, so that a resample's error cannot end it.
-HYSTERESIS = 0.7
 #: The usual ratio comes from so many samples, this far apart, however often the unit is sampled.
 USUAL_SAMPLES = 8
 USUAL_SPACING_DAYS = 60
@@ -38,13 +37,12 @@ SWITCHING_PPM = 100
 QUIET_DAYS = 365
 
 
-def check_ratio(profile: Profile, ppm: list[float], memory: Memory) -> Check | None:
+def check_ratio(profile: Profile, ppm: list[float], memory: Memory, day: float) -> Check | None:
     """Coking, from the ratio of ethylene to acetylene and from its rise."""
     ethylene, acetylene = ppm[C2H4], ppm[C2H2]
     much = profile.watch[C2H4] if math.isfinite(profile.watch[C2H4]) else MUCH_ETHYLENE
     before, earlier_ratio = memory.latest.get("c2h4_c2h2", ("none", 0.0))
-    rank = PRIORITIES.index(before)
-    if math.isnan(acetylene) and ethylene > much and rank < 2:
+    if math.isnan(acetylene) and ethylene > much and before in ("none", "watch"):
         reason = (
             f"Ethylene is {figure(ethylene)} ppm, and acetylene was not measured to show that "
             "switching explains it."
@@ -54,6 +52,7 @@ def check_ratio(profile: Profile, ppm: list[float], memory: Memory) -> Check | N
         return None
     ratio = _ratio(ppm)
     watch, investigate, urgent = profile.c2h4_c2h2
+    rank = PRIORITIES.index(standing(memory, "c2h4_c2h2", day))
     to_investigate, to_urgent = (HYSTERESIS if rank >= step else 1 for step in (2, 3))
 
     def found(priority: Priority, cause: str) -> Check:
@@ -73,7 +72,7 @@ def check_ratio(profile: Profile, ppm: list[float], memory: Memory) -> Check | N
         if share > 1:
             return found("investigate", f"{over(*investigate)}: the contacts may be coking")
         if share > WITH_A_RISE and ratio > COKING_RATIO and memory.ratios:
-            usual, usual_ethylene = _usual(memory)
+            usual, usual_ethylene = _usual(memory, day)
             # Acetylene escapes faster than ethylene, so an idle unit's ratio rises by itself.
             if ratio > 2 * usual * to_investigate and ethylene > 1.3 * usual_ethylene:
                 cause = f"up from its usual {figure(usual)}: the contacts may be coking"
@@ -93,15 +92,14 @@ def with_usual_ratio(memory: Memory, day: float, ppm: list[float]) -> Memory:
     if too_soon or not ppm[C2H4] + ppm[C2H2] >= SWITCHING_PPM:
         return memory
     ratios = (*memory.ratios, (day, _ratio(ppm), ppm[C2H4]))
-    return replace(memory, ratios=ratios[-USUAL_SAMPLES:])
+    return replace(memory, ratios=ratios[-USUAL_SAMPLES - 2 :])
 
 
-def check_other_gas(ppm: list[float], memory: Memory) -> Check | None:
+def check_other_gas(ppm: list[float], memory: Memory, day: float) -> Check | None:
     """Mild overheating or partial discharge, which make little ethylene."""
     others = [ppm[H2], ppm[CH4], ppm[C2H6]]
     total = math.fsum(level for level in others if level == level)
-    before = memory.latest.get("other_gas", ("none", 0.0))[0]
-    scale = HYSTERESIS if before == "investigate" else 1
+    scale = HYSTERESIS if standing(memory, "other_gas", day) == "investigate" else 1
     acetylene = ppm[C2H2]
     if total >= OTHER_GAS_PPM * scale and total > OTHER_GAS_RATIO * acetylene * scale:
         reason = (
@@ -146,7 +144,9 @@ def _ratio(ppm: list[float]) -> float:
     return ppm[C2H4] / max(ppm[C2H2], 1)
 
 
-def _usual(memory: Memory) -> tuple[float, float]:
+def _usual(memory: Memory, day: float) -> tuple[float, float]:
     """The lowest recent ratio, and the ethylene with it. Among four or more, one may be wrong."""
-    ranked = sorted(point[1:] for point in memory.ratios)
+    # The last quarter's samples may be steps of the rise itself. There are two of them at most.
+    settled = [point for point in memory.ratios if day - point[0] > STANDS_DAYS]
+    ranked = sorted(point[1:] for point in settled[-USUAL_SAMPLES:] or memory.ratios[:1])
     return ranked[1 if len(ranked) >= 4 else 0]
