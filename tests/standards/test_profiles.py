@@ -76,6 +76,12 @@ def test_the_other_limits_move_to_stay_in_order(load):
     assert [limit.value for limit in profile.furfural] == [2000, 2000, math.inf]
 
 
+def test_furfural_for_all_applies_where_there_is_paper(load):
+    profiles = load("[all.furfural]\nwatch = 100")
+    assert profiles.choose("silicone").furfural[0] == (100, UTILITY)
+    assert profiles.choose(compartment="tap_changer").furfural == ()
+
+
 def test_a_limit_can_be_given_where_there_is_none(load):
     profile = load("[natural_ester.high]\nc2h6 = 900").choose("natural_ester")
     assert (profile.typical[C2H6], profile.high[C2H6]) == (900, 900)
@@ -95,6 +101,7 @@ def test_a_limit_can_be_given_where_there_is_none(load):
         ("[all.intervals]\nurgent = 40\nwatch = 30", r"urgent \(40\) must not exceed watch"),
         ("[all.intervals]\nnone = 0", "all.intervals.none"),
         ("[all.high]\nh2 = 1", r"\[all\] takes only"),
+        ("[mineral.c2h4_c2h2]\nwatch = 1", "mineral: c2h4_c2h2 is only for"),
         ("mineral = 3", "mineral"),
     ],
 )

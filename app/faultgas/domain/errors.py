@@ -1,8 +1,9 @@
 """The failures that users are told about. The API and the commands each render them once."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from collections.abc import Iterable
+from typing import Self
 
+from pydantic_core import ErrorDetails
 from typing_extensions import TypedDict
 
 _ROOTS = ("body", "query", "path")
@@ -32,7 +33,7 @@ class InvalidInputError(FaultgasError):
         return cls(detail, [FieldError(pointer=f"/{field}", detail=detail)])
 
     @classmethod
-    def from_pydantic(cls, found: Iterable[Mapping[str, Any]]) -> Self:
+    def from_pydantic(cls, found: Iterable[ErrorDetails]) -> Self:
         """Without the input that pydantic echoes, which may not be writable as JSON."""
         errors = []
         for error in found:

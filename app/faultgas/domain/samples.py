@@ -22,27 +22,23 @@ from faultgas.domain.gases import (
     GASES,
     detection_limit,
 )
-from faultgas.domain.values import MAX_AGE_YEARS as MAX_AGE_YEARS
-from faultgas.domain.values import MAX_TEXT as MAX_TEXT
-from faultgas.domain.values import SOURCES as SOURCES
-from faultgas.domain.values import Source as Source
 from faultgas.domain.values import (
+    MAX_TEXT,
+    Source,
     read_age,
     read_compartment,
     read_fluid,
+    read_id,
     read_position,
     read_source,
     read_tap_changer,
+    read_time,
     read_truth,
+    write_time,
 )
-from faultgas.domain.values import read_id as read_id
-from faultgas.domain.values import read_text as read_text
-from faultgas.domain.values import read_time as read_time
-from faultgas.domain.values import write_time as write_time
 
 MAX_HISTORY = 1000
 MAX_KEYS = 100
-read_word = read_fluid
 
 
 class Notice(TypedDict):
@@ -87,16 +83,6 @@ class Sample:
     def has_signal(self) -> bool:
         """False when every gas supplied is a numeric 0, as when a monitor is down."""
         return self.ppm[0] > 0 or bool(self.non_detects) or any(ppm > 0 for ppm in self.ppm)
-
-    @property
-    def in_scope(self) -> bool:
-        """Whether the limits and the training data cover this fluid and compartment."""
-        return self.fluid == "mineral" and self.compartment == "main_tank"
-
-    @property
-    def usable(self) -> bool:
-        """Whether it says anything about the oil in the main tank, and so can be history."""
-        return self.has_signal and self.in_scope
 
     @property
     def place(self) -> tuple[Compartment, str]:

@@ -26,6 +26,8 @@ Days = Annotated[int, Field(ge=1, le=3660, strict=True)]
 #: Each of these is at most the next.
 RISING_KINDS: tuple[LimitKind, ...] = ("typical", "high", "extreme")
 
+_NO_RATIO = "c2h4_c2h2 is only for selectors, and tap changers that arc in oil"
+
 
 class _Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -55,6 +57,15 @@ def _check_rising(values: dict[str, float], of: str = "") -> None:
             raise ValueError(f"{first}{of} ({low:g}) must not exceed {second}{of} ({high:g})")
 
 
+class _Rising(_Table):
+    """Each field is at most the next."""
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        _check_rising(self.given())
+        return self
+
+
 class GasLimits(_Table):
     """In ppm."""
 
@@ -67,20 +78,15 @@ class GasLimits(_Table):
     co2: Amount | None = None
 
 
-class StepLimits(_Table):
+class StepLimits(_Rising):
     """The values above which each priority begins."""
 
     watch: Amount | None = None
     investigate: Amount | None = None
     urgent: Amount | None = None
 
-    @model_validator(mode="after")
-    def _in_order(self) -> Self:
-        _check_rising(self.given())
-        return self
 
-
-class IntervalLimits(_Table):
+class IntervalLimits(_Rising):
     """Days until the next laboratory sample."""
 
     new_arc: Days | None = None
@@ -88,11 +94,6 @@ class IntervalLimits(_Table):
     investigate: Days | None = None
     watch: Days | None = None
     none: Days | None = None
-
-    @model_validator(mode="after")
-    def _in_order(self) -> Self:
-        _check_rising(self.given())
-        return self
 
 
 class Limits(_Table):
@@ -129,6 +130,12 @@ class AssetLimits(_Table):
     bushing: Limits | None = None
     other: Limits | None = None
 
+    @model_validator(mode="after")
+    def _has_contacts(self) -> Self:
+        if any(own and own.c2h4_c2h2 for own in (self.main_tank, self.bushing, self.other)):
+            raise ValueError(_NO_RATIO)
+        return self
+
 
 UtilityLimits = dict[ProfileName | Literal["all"], Limits]
 
@@ -143,6 +150,9 @@ def read_limits(path: Path) -> UtilityLimits:
         limits: UtilityLimits = TypeAdapter(UtilityLimits).validate_python(tables)
         if "all" in limits and limits["all"].model_fields_set - {"intervals", "furfural"}:
             raise ValueError("[all] takes only intervals and furfural; gases differ by equipment")
+        for kind, equipment in EQUIPMENT.items():
+            if kind in limits and limits[kind].c2h4_c2h2 and not equipment.ratio:
+                raise ValueError(f"{kind}: {_NO_RATIO}")
         return limits
     except ValidationError as wrong:
         cause = str(InvalidInputError.from_pydantic(wrong.errors()))

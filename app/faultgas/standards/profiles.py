@@ -106,6 +106,8 @@ class Profiles:
         shared_oil = shared_oil and compartment == "main_tank" and tap_changer != "vacuum"
         draft = _Draft(equipment)
         draft.override(self._utility.get("all"), UTILITY)
+        if not equipment.furfural:
+            draft.furfural = ()
         draft.override(self._utility.get(name), UTILITY)
         title = equipment.title
         if shared_oil:
