@@ -8,13 +8,13 @@ import numpy as np
 
 from faultgas.diagnosis import notices, wording
 from faultgas.diagnosis.batch import Batch, Judgement
-from faultgas.diagnosis.case import Case, Loss
-from faultgas.diagnosis.causes import is_modest
+from faultgas.diagnosis.case import Case
 from faultgas.diagnosis.checks import check_size
 from faultgas.diagnosis.findings import ALARMS
+from faultgas.diagnosis.new_gas import is_modest
 from faultgas.diagnosis.paper import paper_of
 from faultgas.diagnosis.periods import DAY, write_date, write_instant
-from faultgas.diagnosis.state import OpenFinding
+from faultgas.diagnosis.state import Loss, OpenFinding
 from faultgas.diagnosis.status_report import no_status, report_status
 from faultgas.diagnosis.unmodelled import scope_notices
 from faultgas.domain.diagnosis import DgaStatus, Diagnosis, Increase, Outline, Quality
@@ -51,14 +51,14 @@ class Answerer:
     def diagnosis(self, row: int, judgement: Judgement) -> Diagnosis:
         case, answers = self._batch.cases[row], self._methods[row]
         sample, profile = case.sample, case.profile
-        priority, level, verdict, _, naming = judgement
+        priority, verdict, naming = judgement.priority, judgement.verdict, judgement.naming
         fault = verdict.fault
         lead = case.findings[0] if case.findings and case.findings[0].priority == priority else None
         complete = not math.isnan(sum(sample.ppm[:_FIVE]))
 
         warnings = [warning.copy() for warning in sample.warnings]
         status: DgaStatus
-        if level is not None:
+        if judgement.level is not None:
             status = self._statuses[row]
             if sample.non_detects:
                 limits = self._batch.status.limits[row, OVER_TABLE_1].tolist()
@@ -88,7 +88,7 @@ class Answerer:
             "family": FAMILIES[fault] if fault else None,
             "description": DESCRIPTIONS[fault] if fault else "No diagnosis is possible",
             "rests_on": naming.rests_on if naming else "totals",
-            "increase": _increase(judgement) if naming else None,
+            "increase": _increase(judgement) if naming and verdict.branches else None,
             "family_probabilities": verdict.family_probabilities,
             "probabilities": verdict.probabilities,
             "uncertainty": verdict.uncertainty,
@@ -131,9 +131,10 @@ def _methods(batch: Batch, rows: Sequence[int]) -> dict[int, Answers]:
 def _add_gas_notices(
     warnings: list[Notice], case: Case, judgement: Judgement, answers: Answers, complete: bool
 ) -> None:
+    naming = judgement.naming
     if not complete:
         warnings.append(notices.missing_gases(case.sample.ppm[:_FIVE]))
-    elif judgement.totals.atypical:
+    elif judgement.verdict.atypical and (not naming or naming.rests_on == "totals"):
         warnings.append(notices.ATYPICAL.copy())
     faulty = judgement.verdict.fault not in (None, "normal")
     if faulty and answers.depends_on_floor:
@@ -174,13 +175,12 @@ def _severity(case: Case, priority: Priority | None) -> float:
     urgent_rise, watch = case.profile.urgent_rise, case.profile.watch
     total = 0.0
     if priority in ALARMS:
-        amounts: dict[str, float] = {}
+        # Where both sources have a finding on a gas, the graver one comes first, and counts.
+        counted = set()
         for finding in case.findings:
-            if finding.priority in ALARMS:
-                amounts[finding.gas] = max(
-                    amounts.get(finding.gas, 0), _amount(finding, urgent_rise)
-                )
-        total = sum(amounts.values())
+            if finding.priority in ALARMS and finding.gas not in counted:
+                counted.add(finding.gas)
+                total += _amount(finding, urgent_rise)
     else:
         for ppm, rise, limit in zip(case.sample.ppm[:_FIVE], urgent_rise, watch, strict=False):
             if ppm > 0:
@@ -192,10 +192,9 @@ def _amount(finding: OpenFinding, urgent_rise: Sequence[float]) -> float:
     if finding.kind == "check":
         return check_size(finding.gas, finding.level)
     unit = urgent_rise[_INDEX[finding.gas]]
-    if math.isinf(unit):
-        return 1.0
-    baseline = 0.0 if math.isnan(finding.baseline) else finding.baseline
-    return (max(finding.level, finding.value) - baseline) / unit
+    level = finding.level if finding.level > finding.value else finding.value
+    new = level - finding.baseline if finding.baseline > 0 else level
+    return new / unit if unit < math.inf else 1.0
 
 
 def _resample_by(case: Case, priority: Priority | None, lead: OpenFinding | None) -> str | None:
@@ -212,7 +211,7 @@ def _resample_by(case: Case, priority: Priority | None, lead: OpenFinding | None
 
 def _increase(judgement: Judgement) -> Increase | None:
     naming, totals = judgement.naming, judgement.totals
-    if naming is None or naming.rests_on != "increase":
+    if totals is None or naming is None or naming.rests_on != "increase":
         return None
     return {
         "since": write_instant(naming.finding.baseline_at),

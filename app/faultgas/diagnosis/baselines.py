@@ -1,6 +1,7 @@
 """A gas's baseline: its lowest level over a period, however often the unit was sampled."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 
 from faultgas.diagnosis.periods import DAY, YEAR
 from faultgas.diagnosis.state import NEVER, Track
@@ -13,28 +14,35 @@ MEMORY = 5 * YEAR + 60 * DAY
 
 def lowest(track: Track, since: float) -> tuple[float, float]:
     """The lowest level from `since` on, or else the last one before it; and its time."""
-    index = min(bisect_left(track.low_times, since), len(track.lows) - 1)
-    return track.lows[index], track.low_times[index]
+    times = track.low_times
+    index = bisect_left(times, since, 0, len(times) - 1)
+    return track.lows[index], times[index]
 
 
-def remember(track: Track, value: float, at: float, spacing: float = 0.0) -> None:
-    """Add a level. Of rising levels, one in every `spacing` is enough."""
-    lows, times = track.lows, track.low_times
-    while lows and (lows[-1] >= value):
-        del lows[-1], times[-1]
-    if not lows or at - times[-1] >= spacing:
-        lows.append(value)
-        times.append(at)
-    while at - times[0] > MEMORY and len(lows) > 1:
-        del lows[0], times[0]
-    if value >= track.highest or at - track.highest_at > MEMORY:
-        track.highest, track.highest_at = value, at
+def remember(
+    tracks: Sequence[Track], levels: Sequence[float], at: float, spacing: float = 0.0
+) -> None:
+    """Add each gas's level, unless it is NaN. Of rising levels, one in each `spacing` is enough."""
+    too_old = at - MEMORY
+    for track, level in zip(tracks, levels, strict=True):
+        if level != level:
+            continue
+        lows, times = track.lows, track.low_times
+        while lows and lows[-1] >= level:
+            del lows[-1], times[-1]
+        if not lows or at - times[-1] >= spacing:
+            lows.append(level)
+            times.append(at)
+        while times[0] < too_old:
+            del lows[0], times[0]
+        if level >= track.highest or track.highest_at < too_old:
+            track.highest, track.highest_at = level, at
 
 
 def forget(track: Track) -> None:
     """The next measurement has no history."""
     track.lows, track.low_times = [], []
-    track.first_at = track.lost_from = None
+    track.first_at = None
     track.highest_at = NEVER
 
 

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple, cast
 
 import numpy as np
+from msgspec import Struct
 
 from faultgas.diagnosis import unmodelled
 from faultgas.diagnosis.case import Case
@@ -31,7 +31,7 @@ _BLANK = [math.nan] * len(GASES)
 _LOW, _BETWEEN, _HIGH = int(GasLevel.LOW), int(GasLevel.BETWEEN), int(GasLevel.HIGH)
 
 
-class Naming(NamedTuple):
+class Naming(Struct, gc=False):
     """The gases that name a case's fault, while a finding is in alarm."""
 
     rests_on: Basis
@@ -39,75 +39,81 @@ class Naming(NamedTuple):
     finding: OpenFinding
 
 
-class Judgement(NamedTuple):
+class Judgement(Struct, gc=False):
     """One case's priority and fault. The rest of its diagnosis is wording."""
 
     priority: Priority | None
     #: IEEE's; None where it does not apply.
     level: Level | None
     verdict: Verdict
-    totals: Verdict
+    #: The verdict on this sample's own gases, where it was asked for.
+    totals: Verdict | None
     naming: Naming | None
 
 
 class Batch:
-    """`answered` lists the cases that need a fault; the others need only `calm_priorities`."""
+    """Every case gets its `calm_priorities`. Those `answered` get a fault too, and those `whole`
+    get the branches, and the verdict on the totals where the fault is named from other gases."""
 
     def __init__(
-        self, model: Model, cases: Sequence[Case], answered: Sequence[int], branches: bool
+        self, model: Model, cases: Sequence[Case], answered: Sequence[int], whole: Sequence[int]
     ) -> None:
-        self.cases, self.answered, self.branches = cases, answered, branches
+        self.cases, self._branches = cases, bool(whole)
         self.modelled = [case.profile.networks and case.sample.has_signal for case in cases]
         self.ppm = np.array(
             [c.sample.ppm if yes else _BLANK for c, yes in zip(cases, self.modelled, strict=True)]
-        ).reshape(len(cases), len(GASES))
+            or np.empty((0, len(GASES)))
+        )
         self._ages = np.array([case.age_years for case in cases], dtype=np.float64)
         trends = None
-        if any(case.past and case.past.points for case in cases):
+        if [case for case in cases if case.past and case.past.points]:
             trends = find_trends(self.ppm, [case.past or NO_PAST for case in cases])
         self.status = dga_status(self.ppm, self._ages, trends)
-        self.levels = cast(list[Level], status_levels(self.status).tolist())
+        self.levels = status_levels(self.status)
         self._gas_levels, self._over_a_limit = assess_levels(self.status, trends)
         for row, case in enumerate(cases):
             if case.sample.non_detects and self._gas_levels[row] == GasLevel.HEALTHY:
                 limit = self.status.limits[row, OVER_TABLE_1, C2H2]
                 if case.sample.upper_bounds()[C2H2] > limit:
                     self._gas_levels[row] = _LOW
-        self._run_networks(model)
+        self._namings = {
+            row: naming
+            for row in answered
+            if cases[row].findings and (naming := _naming(cases[row]))
+        }
+        self._run_networks(model, answered, whole)
         #: What each case calls for if it has no finding.
         self.calm_priorities = [self._calm_priority(row) for row in range(len(cases))]
         if trends is not None:
             self._look_past_resamples()
 
-    def _run_networks(self, model: Model) -> None:
-        cases, gas_levels = self.cases, self._gas_levels.tolist()
-        rows = self.answered
-        ppm, levels, over_a_limit = self.ppm[:, :_FIVE], self._gas_levels, self._over_a_limit
-        if len(rows) < len(cases):
-            # At status 1 a fault still calls for `watch`, and only the networks can name one.
-            undecided = [
-                r for r, g in enumerate(gas_levels) if g == _BETWEEN and self.levels[r] == 1
-            ]
-            rows = sorted({*rows, *undecided})
-            ppm, levels, over_a_limit = ppm[rows], levels[rows], over_a_limit[rows]
-        self._namings = {
-            row: naming
-            for row in self.answered
-            if cases[row].findings and (naming := _naming(cases[row]))
-        }
+    def _run_networks(self, model: Model, answered: Sequence[int], whole: Sequence[int]) -> None:
+        levels, over_a_limit = self._gas_levels, self._over_a_limit
         # A finding rules out `normal`. The totals' own verdict serves if it does so too.
-        named = [
-            row
+        named = {
+            row: naming.gases
             for row, naming in self._namings.items()
-            if self.modelled[row] and (naming.rests_on != "totals" or gas_levels[row] != _HIGH)
-        ]
-        if named:
-            ppm = np.concatenate([ppm, [self._namings[row].gases for row in named]])
-            levels = np.concatenate([levels, [_HIGH] * len(named)])
-            over_a_limit = np.concatenate([over_a_limit, [True] * len(named)])
-        verdicts = model.judge(ppm, levels, over_a_limit).rows(self.branches) if len(ppm) else []
+            if self.modelled[row] and (naming.rests_on != "totals" or levels[row] != _HIGH)
+        }
+        rows, ppm = whole, self.ppm[:, :_FIVE]
+        if len(whole) < len(self.cases):
+            # At status 1 a fault still calls for `watch`, and only the networks can name one.
+            undecided = [r for r, g in enumerate(levels) if g == _BETWEEN and self.levels[r] == 1]
+            rows = sorted({*whole, *undecided, *(set(answered) - named.keys())})
+            ppm = ppm[rows]
+            levels, over_a_limit = [levels[r] for r in rows], [over_a_limit[r] for r in rows]
+        # A finding's gases are the same from sample to sample, so each is judged once.
+        places = {gases: len(rows) + n for n, gases in enumerate(dict.fromkeys(named.values()))}
+        if places:
+            ppm = np.concatenate([ppm, list(places)])
+            levels = levels + [_HIGH] * len(places)
+            over_a_limit = over_a_limit + [True] * len(places)
+        verdicts = []
+        if levels:
+            table = model.judge(ppm, np.array(levels), np.array(over_a_limit))
+            verdicts = table.rows(self._branches)
         self._totals = dict(zip(rows, verdicts, strict=False))
-        self._named = dict(zip(named, verdicts[len(rows) :], strict=True))
+        self._named = {row: _copy(verdicts[places[gases]]) for row, gases in named.items()}
 
     def _calm_priority(self, row: int) -> Priority | None:
         case = self.cases[row]
@@ -133,8 +139,9 @@ class Batch:
             ppm = self.ppm[rows]
             trends = find_trends(ppm, [past for _, past in pairs])
             levels = status_levels(dga_status(ppm, self._ages[rows], trends))
-            for row in np.array(rows)[levels > 1].tolist():
-                self.calm_priorities[row] = "watch"
+            for row, level in zip(rows, levels, strict=True):
+                if level > 1:
+                    self.calm_priorities[row] = "watch"
 
     def judgement(self, row: int) -> Judgement:
         case, priority = self.cases[row], self.calm_priorities[row]
@@ -144,18 +151,16 @@ class Batch:
             found = case.findings[0].priority
             priority = found if RANK[found] > RANK[priority] else priority
         if self.modelled[row]:
-            totals = self._totals[row]
-            return Judgement(
-                priority, self.levels[row], self._named.get(row, totals), totals, naming
-            )
+            verdict = self._named.get(row) or self._totals[row]
+            return Judgement(priority, self.levels[row], verdict, self._totals.get(row), naming)
         if not sample.has_signal:
             blank = VerdictTable.blank(1).rows()[0]
             return Judgement(priority, None, blank, blank, None)
         five = sample.ppm[:_FIVE]
         faulty = any(map(_shows_a_fault, case.findings))
-        verdict = totals = unmodelled.verdict(case.profile, five, faulty, self.branches)
+        verdict = totals = unmodelled.verdict(case.profile, five, faulty, self._branches)
         if naming and naming.rests_on != "totals":
-            verdict = unmodelled.verdict(case.profile, naming.gases, True, self.branches)
+            verdict = unmodelled.verdict(case.profile, naming.gases, True, self._branches)
         else:
             naming = None
         return Judgement(priority, None, verdict, totals, naming)
@@ -176,6 +181,22 @@ def _naming(case: Case) -> Naming | None:
     if five == finding.totals or (still_there and (complete or math.isnan(sum(finding.totals)))):
         return Naming("totals", five, finding)
     return Naming("earlier_sample", finding.totals, finding)
+
+
+def _copy(verdict: Verdict) -> Verdict:
+    return Verdict(
+        verdict.fault,
+        verdict.probabilities.copy(),
+        verdict.family_probabilities.copy(),
+        verdict.uncertainty,
+        verdict.conflict,
+        verdict.candidates.copy(),
+        {
+            name: {"probabilities": branch["probabilities"].copy(), "weight": branch["weight"]}
+            for name, branch in verdict.branches.items()
+        },
+        verdict.atypical,
+    )
 
 
 def _shows_a_fault(finding: OpenFinding) -> bool:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from faultgas.diagnosis.changes import Past
 from faultgas.diagnosis.findings import RANK
 from faultgas.diagnosis.memory import Memory
-from faultgas.diagnosis.state import OpenFinding
+from faultgas.diagnosis.state import Loss, OpenFinding
 from faultgas.domain.diagnosis import ChannelState
 from faultgas.domain.gases import KEY_GASES
 from faultgas.domain.samples import Sample
@@ -24,14 +24,6 @@ class BadChannel(NamedTuple):
     since: float
     #: What a laboratory found, if it is at odds with one.
     laboratory_value: float | None
-
-
-class Loss(NamedTuple):
-    """Gas that went faster than oil loses it."""
-
-    gas: str
-    before: float
-    value: float
 
 
 class Case(Struct, gc=False):

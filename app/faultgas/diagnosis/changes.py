@@ -5,9 +5,9 @@ The standard expects laboratory samples, months apart, so a monitor's are thinne
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from faultgas.diagnosis.periods import MONTH, QUARTER, YEAR
 from faultgas.diagnosis.state import Gases, Point, Series
@@ -26,7 +26,7 @@ _UNKNOWN: Gases = (math.nan,) * _GASES
 _NO_POINT: Point = (math.nan, *_UNKNOWN)
 
 
-class Past(NamedTuple):
+class Past(Struct, frozen=True, gc=False):
     """What one sample is compared with."""
 
     at: float

@@ -12,7 +12,7 @@ from faultgas.diagnosis.channels import report_channels
 from faultgas.diagnosis.findings import RANK
 from faultgas.diagnosis.periods import write_instant
 from faultgas.diagnosis.state import Latest, OpenFinding, Record, Series, Standing
-from faultgas.diagnosis.step import bad_channels, due_from, losses, open_findings
+from faultgas.diagnosis.step import bad_channels, due_from, open_findings
 from faultgas.diagnosis.wording import finding_reason
 from faultgas.domain.diagnosis import CompartmentOutline, Condition, Diagnosis, Finding
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
@@ -35,7 +35,7 @@ def condition_cases(record: Record, profile: Profile) -> list[Case]:
         case = Case(sample, profile, series.source, latest.age_years, findings)
         case.due_from = due_from(record, findings, newest)
         case.past = past_of(series, latest.at, sample.ppm[: len(FAULT_GASES)])
-        case.losses = losses(series)
+        case.losses = series.losses
         case.bad_channels = bad_channels(record.monitor) if record.monitor else ()
         case.paper = memories[0] if memories else None
         cases.append(case)

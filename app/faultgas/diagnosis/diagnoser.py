@@ -48,36 +48,40 @@ class Diagnoser:
         self,
         samples: Sequence[Sample],
         series: Sequence[Hashable],
-        only: Sequence[int] | None = None,
         branches: bool = True,
         units: Mapping[Hashable, Unit] | None = None,
     ) -> Iterator[Diagnosis]:
         """Each sample, with the earlier samples of its series and compartment as its history.
 
-        A sample stands alone if it has no date, or its series is None. `branches=False` leaves
-        that field empty.
+        A sample stands alone if it has no date, or its series is None. `branches=False` is for
+        tables: it leaves `branches` and `increase` empty.
         """
-        units = units or {}
         groups: dict[Hashable, list[int]] = defaultdict(list)
         for row, (sample, name) in enumerate(zip(samples, series, strict=True)):
             if name is not None and sample.sampled_at:
                 groups[name, sample.place].append(row)
-        waiting: dict[int, Case] = {}
-
-        def case_of(row: int) -> Case:
-            if row in waiting:
-                return waiting.pop(row)
-            unit = units.get(series[row], _NO_DETAILS)
-            rows = groups.get((series[row], samples[row].place), ())
-            if len(rows) < 2 or not samples[row].sampled_at:
-                return self._alone(samples[row], unit)
-            waiting.update(zip(rows, self._follow([samples[r] for r in rows], unit), strict=True))
-            return waiting.pop(row)
-
-        wanted = range(len(samples)) if only is None else only
-        for start in range(0, len(wanted), CHUNK):
-            chunk = wanted[start : start + CHUNK]
-            yield from self._diagnose([case_of(row) for row in chunk], branches)
+        details = units or {}
+        # A compartment takes its steps only as far as the rows that have been asked for.
+        steps: list[Iterator[tuple[int, Case]] | None] = [None] * len(samples)
+        for rows in groups.values():
+            if len(rows) > 1:
+                follow = self._follow(samples, rows, details.get(series[rows[0]], _NO_DETAILS))
+                for row in rows:
+                    steps[row] = follow
+        groups.clear()
+        ready: dict[int, Case] = {}
+        for start in range(0, len(samples), CHUNK):
+            cases = []
+            for row in range(start, min(start + CHUNK, len(samples))):
+                if (coming := steps[row]) is None:
+                    cases.append(self._alone(samples[row], details.get(series[row], _NO_DETAILS)))
+                    continue
+                while row not in ready:
+                    taken, case = next(coming)
+                    ready[taken] = case
+                cases.append(ready.pop(row))
+                steps[row] = None
+            yield from self._diagnose(cases, branches)
 
     def advance(self, courses: Sequence[Course]) -> list[Progress[Diagnosis]]:
         """Take many compartments' next steps, with a diagnosis for each sample to answer."""
@@ -98,28 +102,32 @@ class Diagnoser:
         return take_alone(sample, profile, unit.age_of(sample))
 
     def _after_history(self, sample: Sample) -> Case:
-        # An entry that states no source goes with the sample.
-        return self._follow([*sample.history, sample], _NO_DETAILS, sample.source)[-1]
+        samples = [*sample.history, sample]
+        # An entry that states no source goes with the sample, which is the last in time.
+        *_, (_, case) = self._follow(samples, range(len(samples)), _NO_DETAILS, sample.source)
+        return case
 
     def _follow(
-        self, samples: Sequence[Sample], unit: Unit, unstated: Source | None = None
-    ) -> list[Case]:
-        """The cases of one compartment's dated samples, in the order given."""
-        times = [sample.sampled_at.timestamp() if sample.sampled_at else 0.0 for sample in samples]
+        self,
+        samples: Sequence[Sample],
+        rows: Sequence[int],
+        unit: Unit,
+        unstated: Source | None = None,
+    ) -> Iterator[tuple[int, Case]]:
+        """The rows of one compartment's dated samples, with their cases, in order of time."""
+        dated = [
+            (s.sampled_at.timestamp(), s.source, r) for r in rows if (s := samples[r]).sampled_at
+        ]
         if unstated is None:
-            stated = {sample.source for sample in samples if sample.source}
-            unstated = infer_source(
-                (at for at, sample in zip(times, samples, strict=True) if not sample.source), stated
-            )
-        sources = [sample.source or unstated for sample in samples]
+            stated = {source for _, source, _ in dated if source}
+            unstated = infer_source([at for at, source, _ in dated if not source], stated)
         follower = Follower(self.profiles, unit)
-        order = sorted(range(len(samples)), key=lambda row: (times[row], sources[row]))
-        cases = {row: follower.take(samples[row], sources[row]) for row in order}
-        return [cases[row] for row in range(len(samples))]
+        for at, source, row in sorted([(at, source or unstated, row) for at, source, row in dated]):
+            yield row, follower.take(samples[row], source, at)
 
     def _diagnose(self, cases: Sequence[Case], branches: bool) -> list[Diagnosis]:
         rows = range(len(cases))
-        batch = Batch(self.model, cases, rows, branches)
+        batch = Batch(self.model, cases, rows, rows if branches else ())
         answerer = Answerer(batch, rows, self.model.version)
         diagnoses = [answerer.diagnosis(row, batch.judgement(row)) for row in rows]
         for case, diagnosis in zip(cases, diagnoses, strict=True):
@@ -143,8 +151,8 @@ class Diagnoser:
             candidates.append(range(len(cases), len(cases) + len(found)))
             cases += found
         judged = [*answered, *range(first_candidate, len(cases))]
-        batch = Batch(self.model, cases, judged, branches=True)
         worded = judged if detail == "diagnosis" else judged[len(answered) :]
+        batch = Batch(self.model, cases, judged, worded)
         answerer = Answerer(batch, worded, self.model.version)
 
         progress = []
@@ -154,7 +162,8 @@ class Diagnoser:
             condition = None
             if rows:
                 row = rows[choose_case([cases[row] for row in rows], record, standing)]
-                judgement = batch.judgement(row)._replace(priority=standing.priority)
+                judgement = batch.judgement(row)
+                judgement.priority = standing.priority
                 diagnosis = answerer.diagnosis(row, judgement)
                 condition = as_condition(diagnosis, cases[row], record, standing)
             wanted = () if detail == "nothing" else run.answered

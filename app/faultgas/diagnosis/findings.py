@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from faultgas.diagnosis.causes import GROWTH, Cause, error, has_jumped
+from faultgas.diagnosis.causes import GROWTH, Cause, error
+from faultgas.diagnosis.new_gas import STRAY_GASES, has_jumped, increase_of, is_stray
 from faultgas.diagnosis.periods import DAY, MONTH, QUARTER, WEEK, YEAR
-from faultgas.diagnosis.state import OpenFinding, Series
+from faultgas.diagnosis.state import Gases, OpenFinding, Series
 from faultgas.domain.diagnosis import FindingKind
 from faultgas.domain.faults import PRIORITIES, Priority
 from faultgas.domain.gases import C2H2, FAULT_GASES, KEY_GASES
@@ -40,7 +41,18 @@ _SURVEILLANCE: tuple[FindingKind, ...] = ("treated", "cleared")
 
 
 def opened(
-    source: Source, gas: int, values: Sequence[float], at: float, cause: Cause
+    series: Series, gas: int, values: Sequence[float], at: float, cause: Cause, profile: Profile
+) -> OpenFinding:
+    """The finding that a cause opens. Stray gassing is never urgent."""
+    increase = increase_of(series, gas, values, at, cause, profile)
+    may_be_stray = cause.kind == "new_gas" and gas in STRAY_GASES
+    if may_be_stray and is_stray(series, values, increase, at, profile):
+        cause = replace(cause, priority="investigate", kind="stray_gassing")
+    return new_finding(series.source, gas, values, at, cause, increase)
+
+
+def new_finding(
+    source: Source, gas: int, values: Sequence[float], at: float, cause: Cause, increase: Gases = ()
 ) -> OpenFinding:
     value = values[gas]
     return OpenFinding(
@@ -58,7 +70,7 @@ def opened(
         value=value,
         measured_at=at,
         totals=tuple(values[: len(KEY_GASES)]),
-        increase=cause.increase,
+        increase=increase,
     )
 
 
@@ -76,8 +88,12 @@ def measured(
     `cause` is what the sample would open if there were no finding.
     """
     value = values[gas]
-    if cause and _is_news(finding, series, gas, value, at, cause, profile):
-        return _renewed(finding, opened(series.source, gas, values, at, cause))
+    if cause:
+        is_news = _is_news(finding, series, gas, value, at, cause, profile)
+        if is_news or RANK[cause.priority] > RANK[finding.opened_as]:
+            new = opened(series, gas, values, at, cause, profile)
+            if is_news or RANK[new.priority] > RANK[finding.opened_as]:
+                return _renewed(finding, new)
     if finding.kind in _SURVEILLANCE:
         return replace(finding, value=value, measured_at=at) if at - finding.since < YEAR else None
     if finding.treated_at is not None:
@@ -87,7 +103,7 @@ def measured(
     if not cause and (
         finding.gone_at is not None
         or is_gone(finding, gas, value, profile)
-        or _has_receded(finding, gas, value, at, profile)
+        or (value <= profile.typical[gas] < finding.level and _may_recede(finding, at))
     ):
         return _gone(finding, gas, value, at, profile)
     if _has_grown(finding, gas, value, profile) and at - finding.grew_at < RECALL:
@@ -116,8 +132,7 @@ def _is_news(
 ) -> bool:
     """Whether a cause is more than the rise that the finding already stands for."""
     if (
-        RANK[cause.priority] > RANK[finding.opened_as]
-        or finding.treated_at is not None
+        finding.treated_at is not None
         or finding.gone_at is not None
         or _has_grown(finding, gas, value, profile)
         or (cause.kind == "slow_growth" and value > finding.level)
@@ -134,7 +149,8 @@ def _is_news(
 
 
 def _has_grown(finding: OpenFinding, gas: int, value: float, profile: Profile) -> bool:
-    return value - finding.level > max(GROWTH * finding.level, profile.error_ppm[gas])
+    growth = value - finding.level
+    return growth > GROWTH * finding.level and growth > profile.error_ppm[gas]
 
 
 def _renewed(old: OpenFinding, new: OpenFinding) -> OpenFinding:
@@ -167,19 +183,16 @@ def is_gone(finding: OpenFinding, gas: int, value: float, profile: Profile) -> b
     if math.isnan(finding.baseline):
         return value <= GONE_SHARE * finding.level and value <= profile.high[gas]
     left = value - finding.baseline
-    harmless = value <= profile.typical[gas] or left <= max(
-        GROWTH * finding.baseline, profile.error_ppm[gas]
+    return left <= GONE_SHARE * (finding.level - finding.baseline) and (
+        value <= profile.typical[gas]
+        or left <= max(GROWTH * finding.baseline, profile.error_ppm[gas])
     )
-    return left <= GONE_SHARE * (finding.level - finding.baseline) and harmless
 
 
-def _has_receded(finding: OpenFinding, gas: int, value: float, at: float, profile: Profile) -> bool:
-    """Back at a typical level. A monitor sees gas swing across that level, so it waits."""
-    if not value <= profile.typical[gas] < finding.level:
-        return False
-    return at - finding.grew_at >= RECALL or (
-        finding.source == "lab" and finding.opened_as != "urgent"
-    )
+def _may_recede(finding: OpenFinding, at: float) -> bool:
+    """Whether a return to a typical level counts as gone. A monitor sees gas swing across it."""
+    modest = finding.source == "lab" and finding.opened_as != "urgent"
+    return modest or at - finding.grew_at >= RECALL
 
 
 def has_vanished(gas: int, before: float, value: float, elapsed: float, profile: Profile) -> bool:

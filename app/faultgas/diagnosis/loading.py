@@ -5,7 +5,8 @@ from pathlib import Path
 from faultgas.diagnosis.diagnoser import Diagnoser
 from faultgas.domain.errors import ModelStoreError
 from faultgas.domain.samples import parse_sample
-from faultgas.model.store import Manifest, Probe, read_model
+from faultgas.model.manifest import Manifest, Probe
+from faultgas.model.store import read_model
 from faultgas.standards.profiles import Profiles
 
 #: Processors round differently, by far less than this.

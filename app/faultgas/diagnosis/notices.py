@@ -6,9 +6,10 @@ A diagnosis takes a copy of each constant here, so that it shares nothing with a
 import math
 from collections.abc import Sequence
 
-from faultgas.diagnosis.case import BadChannel, Loss
+from faultgas.diagnosis.case import BadChannel
 from faultgas.diagnosis.memory import figure
 from faultgas.diagnosis.periods import write_date
+from faultgas.diagnosis.state import Loss
 from faultgas.domain.gases import ENGLISH_NAMES, FAULT_GASES, KEY_GASES
 from faultgas.domain.samples import Notice, Sample
 
@@ -76,8 +77,8 @@ def coarse_non_detects(sample: Sample, limits: list[float]) -> list[Notice]:
 
 def gas_loss(losses: Sequence[Loss]) -> Notice:
     falls = "; ".join(
-        f"{ENGLISH_NAMES[gas]} from {figure(before)} to {figure(value)} ppm"
-        for gas, before, value in losses
+        f"{ENGLISH_NAMES[loss.gas]} from {figure(loss.before)} to {figure(loss.value)} ppm"
+        for loss in losses
     )
     message = (
         f"Gas fell faster than oil loses it ({falls}). The oil was treated, or a sample was "

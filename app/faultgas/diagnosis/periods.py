@@ -1,6 +1,7 @@
 """The rules count time in seconds since 1970, in UTC."""
 
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 
 from faultgas.domain.values import write_time
 
@@ -20,9 +21,15 @@ def to_datetime(seconds: float) -> datetime:
     return _EPOCH + timedelta(seconds=min(seconds, _LAST_SECOND))
 
 
+@lru_cache(maxsize=4096)
 def write_instant(seconds: float) -> str:
     return write_time(to_datetime(seconds))
 
 
 def write_date(seconds: float) -> str:
-    return date.fromordinal(min(_FIRST_DAY + int(seconds // DAY), _LAST_DAY)).isoformat()
+    return _write_day(seconds // DAY)
+
+
+@lru_cache(maxsize=16384)
+def _write_day(day: float) -> str:
+    return date.fromordinal(min(_FIRST_DAY + int(day), _LAST_DAY)).isoformat()

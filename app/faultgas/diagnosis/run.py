@@ -31,12 +31,12 @@ class Follower:
         self.record = record or Record()
         self.profile = choose_profile(profiles, unit, self.record.described)
 
-    def take(self, sample: Sample, source: Source) -> Case:
+    def take(self, sample: Sample, source: Source, at: float) -> Case:
         known = self.record.described
         if says_more(sample, known):
             self.record.described = describe(sample, known)
             self.profile = choose_profile(self._profiles, self._unit, self.record.described)
-        return take_sample(self.record, sample, source, self.profile, self._unit)
+        return take_sample(self.record, sample, source, at, self.profile, self._unit)
 
 
 def says_more(sample: Sample, known: Described) -> bool:
@@ -95,10 +95,11 @@ class Run:
             else:
                 assert item.sampled_at is not None
                 assert item.source is not None
-                case = self.follower.take(item, item.source)
+                at = item.sampled_at.timestamp()
+                case = self.follower.take(item, item.source, at)
                 if answer is None or index in answer:
                     self.answered.append(len(cases))
-                self._steps.append((item.sampled_at.timestamp(), len(cases), case.confirmed))
+                self._steps.append((at, len(cases), case.confirmed))
                 cases.append(case)
             if index in keep:
                 self._frozen[index] = freeze(record)

@@ -61,6 +61,14 @@ class OpenFinding(Struct, array_like=True, frozen=True, gc=False, kw_only=True):
     reason: str = ""
 
 
+class Loss(Struct, array_like=True, frozen=True, gc=False):
+    """Gas that went faster than oil loses it."""
+
+    gas: str
+    before: float
+    value: float
+
+
 class Track(Struct, array_like=True, gc=False):
     """One gas, as one source has measured it since the oil was last treated."""
 
@@ -72,8 +80,6 @@ class Track(Struct, array_like=True, gc=False):
     lows: list[float] = field(default_factory=list)
     highest: float = 0.0
     highest_at: float = NEVER
-    #: The value before the last one, if the gas then vanished with no treatment on record.
-    lost_from: float | None = None
     finding: OpenFinding | None = None
 
 
@@ -121,6 +127,8 @@ class Series(Struct, array_like=True, gc=False):
     #: Whether O2/N2 was over 0.2, for the newest points.
     breathing: list[bool] = field(default_factory=list)
 
+    #: What vanished in the latest sample, with no treatment on record.
+    losses: tuple[Loss, ...] = ()
     #: A laboratory's tracks as they were before its last sample, for each gas that dipped in it.
     before_dip: dict[int, Track] = field(default_factory=dict)
 

@@ -5,7 +5,6 @@ from itertools import compress
 
 import numpy as np
 
-from faultgas.domain.arrays import Ints
 from faultgas.domain.diagnosis import DgaStatus, Level, Reason, SkippedTest
 from faultgas.domain.gases import FAULT_GASES
 from faultgas.standards.ieee import (
@@ -47,10 +46,12 @@ def no_status(action: str) -> DgaStatus:
     }
 
 
-def status_levels(status: Status) -> Ints:
-    """1, 2 or 3: the highest status that a failed test gives."""
-    failed = np.logical_or.reduce(status.over, axis=2)
-    levels: Ints = np.maximum.reduce(failed * _GIVES[: failed.shape[1]], axis=1, initial=1)
+def status_levels(status: Status) -> list[Level]:
+    """The highest status that a failed test gives, or else 1."""
+    failed = np.logical_or.reduce(status.over, axis=2)  # (n, tests)
+    levels: list[Level] = np.maximum.reduce(
+        failed * _GIVES[: failed.shape[1]], axis=1, initial=1
+    ).tolist()
     return levels
 
 
@@ -73,11 +74,8 @@ def report_status(status: Status, levels: list[Level]) -> list[DgaStatus]:
 
 def _reasons(status: Status) -> list[list[Reason]]:
     """Each sample's failed tests, gas by gas."""
-    named = status.over.copy()
-    # Of the two level tables, name only the higher one that is exceeded.
-    named[:, OVER_TABLE_1] &= ~named[:, OVER_TABLE_2]
-    rows, gases, tests = named.swapaxes(1, 2).nonzero()
-    reasons: list[list[Reason]] = [[] for _ in range(len(named))]
+    rows, gases, tests = status.over.swapaxes(1, 2).nonzero()
+    reasons: list[list[Reason]] = [[] for _ in range(len(status.over))]
     if not len(rows):
         return reasons
     for row, gas, test, value, limit in zip(
@@ -88,6 +86,9 @@ def _reasons(status: Status) -> list[list[Reason]]:
         status.limits[rows, tests, gases].tolist(),
         strict=True,
     ):
+        if test == OVER_TABLE_2:
+            # Whatever is over Table 2 is over Table 1 too, and only the higher is named.
+            reasons[row].pop()
         name, table, _ = TESTS[test]
         reasons[row].append(
             {"gas": FAULT_GASES[gas], "test": name, "value": value, "limit": limit, "table": table}

@@ -8,16 +8,17 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from faultgas.diagnosis import baselines, channels, dips, findings
-from faultgas.diagnosis.case import BadChannel, Case, Loss, worst_first
-from faultgas.diagnosis.causes import could_alarm, error, find_cause, high_level
+from faultgas.diagnosis import baselines, findings
+from faultgas.diagnosis.case import BadChannel, Case, worst_first
+from faultgas.diagnosis.causes import high_level
 from faultgas.diagnosis.changes import add_point, past_of, pasts_without_resamples
 from faultgas.diagnosis.checks import after_event, run_checks
 from faultgas.diagnosis.course import TREATMENTS, Event, Unit
-from faultgas.diagnosis.findings import ALARMS, RANK
+from faultgas.diagnosis.findings import RANK
 from faultgas.diagnosis.held_checks import check_finding, hold_checks, needs_checks
+from faultgas.diagnosis.measurements import take_laboratory_values, take_reading
 from faultgas.diagnosis.memory import Memory
-from faultgas.diagnosis.periods import DAY, MONTH, QUARTER, WEEK
+from faultgas.diagnosis.periods import QUARTER
 from faultgas.diagnosis.state import ChannelRecord, Latest, OpenFinding, Record, Series
 from faultgas.domain.gases import C2H2, FAULT_GASES
 from faultgas.domain.samples import Sample
@@ -26,16 +27,11 @@ from faultgas.standards.profiles import Profile
 
 _GASES = len(FAULT_GASES)
 _INDEX = {gas: index for index, gas in enumerate(FAULT_GASES)}
-#: A monitor's points that are kept, for rates over up to 7 and 30 days.
-_DAYS, _WEEKS = 9, 7
-_HELD_DAYS = 3
 
 
 def take_sample(
-    record: Record, sample: Sample, source: Source, profile: Profile, unit: Unit
+    record: Record, sample: Sample, source: Source, at: float, profile: Profile, unit: Unit
 ) -> Case:
-    assert sample.sampled_at is not None
-    at = sample.sampled_at.timestamp()
     series = _series(record, source, at)
     age = unit.age_of(sample)
     case = Case(sample, profile, source, age)
@@ -44,9 +40,10 @@ def take_sample(
     if has_signal:
         values = _values(sample)
         if source == "lab":
-            _take_laboratory_values(record, series, sample, values, at, profile)
+            take_laboratory_values(record, series, sample, values, at, profile)
         else:
-            values, unconfirmed = _take_reading(record, series, sample, values, at, profile)
+            values, unconfirmed = take_reading(record, series, sample, values, at, profile)
+        case.losses = series.losses
         add_point(series, sample, values, at)
         case.past = past_of(series, at, values)
         if source == "lab" and len(series.points) > 2 and series.points[-3][0] >= at - QUARTER:
@@ -59,8 +56,6 @@ def take_sample(
     case.confirmed = open_findings(record)
     case.findings = worst_first((*unconfirmed, *case.confirmed)) if unconfirmed else case.confirmed
     case.due_from = due_from(record, case.findings, at)
-    if has_signal:
-        case.losses = losses(series)
     if source == "monitor":
         case.bad_channels = bad_channels(series)
     return case
@@ -75,7 +70,7 @@ def take_alone(sample: Sample, profile: Profile, age_years: float | None) -> Cas
         if (ppm[gas] > high[gas] or profile.shared_oil) and (
             cause := high_level(gas, ppm, profile)
         ):
-            found.append(findings.opened(source, gas, ppm, at or 0.0, cause))
+            found.append(findings.new_finding(source, gas, ppm, at or 0.0, cause))
     if needs_checks(sample, profile):
         checks, memory = run_checks(profile, sample, Memory())
         found += [check_finding(c, source, at or 0.0) for c in checks if c.priority != "none"]
@@ -137,122 +132,6 @@ def _values(sample: Sample) -> list[float]:
     return values
 
 
-def _take_laboratory_values(
-    record: Record,
-    lab: Series,
-    sample: Sample,
-    values: Sequence[float],
-    at: float,
-    profile: Profile,
-) -> None:
-    dips.check_dips(lab, values, at, profile)
-    _follow_gases(lab, record.monitor, sample, values, at, profile)
-    for track, value in zip(lab.tracks, values, strict=True):
-        if value == value:
-            baselines.remember(track, value, at)
-    if monitor := record.monitor:
-        for gas, (track, value) in enumerate(zip(monitor.tracks, values, strict=True)):
-            if track.finding and value == value:
-                track.finding = findings.checked_by_laboratory(
-                    track.finding, gas, value, at, profile
-                )
-                if track.finding is None or track.finding.kind == "cleared":
-                    # What the monitor still shows is its own offset, and not new gas.
-                    baselines.accept(track, at)
-        channels.compare_with_laboratory(monitor, lab, at, profile)
-
-
-def _take_reading(
-    record: Record,
-    monitor: Series,
-    sample: Sample,
-    values: Sequence[float],
-    at: float,
-    profile: Profile,
-) -> tuple[list[float], list[OpenFinding]]:
-    """Gives the confirmed levels, and the findings that this reading would open on its own."""
-    tracks, days, weeks = monitor.tracks, monitor.days, monitor.weeks
-    monitor.before = tuple([track.value for track in tracks]) if days else ()
-    monitor.seen_at = at
-    levels = channels.read_channels(monitor, values, sample.failed, at, profile)
-    _follow_gases(monitor, record.lab, sample, levels, at, profile)
-
-    unconfirmed = []
-    for gas, (value, level) in enumerate(zip(values, levels, strict=True)):
-        if value > level and could_alarm(gas, value, profile) and sample.ppm[gas] > 0:
-            noise = max(error(monitor, gas, level, profile), monitor.channels[gas].scatter)
-            if value - level > noise and (
-                cause := find_cause(monitor, gas, values, at, profile, is_old=False)
-            ):
-                unconfirmed.append(findings.opened("monitor", gas, values, at, cause))
-
-    new_day = not days or at // DAY != days[-1][0] // DAY
-    for gas, (track, level) in enumerate(zip(tracks, levels, strict=True)):
-        if level == level and not track.lows:
-            baselines.remember(track, level, at)
-        elif level == level and new_day:
-            # A baseline must have held for some days, so that a dropout does not become one.
-            held = max([level, *[day[1 + gas] for day in days[-_HELD_DAYS:]]])
-            baselines.remember(track, held, at, MONTH)
-    if new_day:
-        monitor.days = [*days[1 - _DAYS :], (at, *levels)]
-        if not weeks or at // WEEK != weeks[-1][0] // WEEK:
-            monitor.weeks = [*weeks[1 - _WEEKS :], (at, *levels)]
-    if record.lab:
-        channels.compare_with_laboratory(monitor, record.lab, at, profile)
-    return levels, unconfirmed
-
-
-def _follow_gases(
-    series: Series,
-    other: Series | None,
-    sample: Sample,
-    values: Sequence[float],
-    at: float,
-    profile: Profile,
-) -> None:
-    """Open, renew, step down or close the finding of each gas that was measured."""
-    typical = profile.typical
-    for gas, (track, value) in enumerate(zip(series.tracks, values, strict=True)):
-        if value != value:
-            continue
-        cause = None
-        if could_alarm(gas, value, profile):
-            if sample.ppm[gas] == 0 and series.source == "lab":
-                continue  # A non-detect whose limit is too coarse to show anything.
-            is_old = other is not None and _is_known(other, gas, value, profile)
-            cause = find_cause(series, gas, values, at, profile, is_old)
-        if track.finding:
-            track.finding = findings.measured(
-                track.finding, series, gas, values, at, cause, profile
-            )
-        elif cause:
-            track.finding = findings.opened(series.source, gas, values, at, cause)
-        track.lost_from = None
-        before = track.value
-        if (
-            value < findings.GONE_SHARE * before
-            and before > typical[gas]
-            and track.first_at is not None
-            and findings.has_vanished(gas, before, value, at - track.measured_at, profile)
-        ):
-            track.lost_from = before
-        if track.first_at is None:
-            track.first_at = at
-        track.value, track.measured_at = value, at
-
-
-def _is_known(other: Series, gas: int, value: float, profile: Profile) -> bool:
-    """Whether the other source has shown that this much gas is old."""
-    track = other.tracks[gas]
-    return (
-        track.first_at is not None
-        and track.measured_at - track.first_at >= QUARTER
-        and (track.finding is None or track.finding.priority not in ALARMS)
-        and value - track.value <= max(0.3 * track.value, profile.error_ppm[gas])
-    )
-
-
 def open_findings(record: Record) -> tuple[OpenFinding, ...]:
     found: list[OpenFinding] = []
     for series in (record.lab, record.monitor):
@@ -273,16 +152,6 @@ def due_from(record: Record, found: Sequence[OpenFinding], at: float) -> float:
     if lead:
         return max(measured_at, lead.measured_at if lead.source == "lab" else lead.since)
     return at if math.isinf(measured_at) else measured_at
-
-
-def losses(series: Series) -> tuple[Loss, ...]:
-    return tuple(
-        [
-            Loss(gas, track.lost_from, track.value)
-            for gas, track in zip(FAULT_GASES, series.tracks, strict=True)
-            if track.lost_from is not None
-        ]
-    )
 
 
 def bad_channels(monitor: Series) -> tuple[BadChannel, ...]:

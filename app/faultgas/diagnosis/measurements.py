@@ -1,0 +1,146 @@
+"""What a laboratory's values and a monitor's readings do to each gas's baseline and finding."""
+
+import math
+from collections.abc import Sequence
+
+from faultgas.diagnosis import baselines, channels, dips, findings
+from faultgas.diagnosis.causes import RELATIVE_ERROR, error, find_cause, quiet_levels
+from faultgas.diagnosis.findings import ALARMS, GONE_SHARE
+from faultgas.diagnosis.periods import DAY, MONTH, QUARTER, WEEK
+from faultgas.diagnosis.state import Loss, OpenFinding, Record, Series
+from faultgas.domain.gases import FAULT_GASES
+from faultgas.domain.samples import Sample
+from faultgas.standards.profiles import Profile
+
+#: A monitor's daily and weekly points that are kept, for rates over up to 7 and 30 days.
+DAYS_KEPT, WEEKS_KEPT = 9, 6
+#: A monitor's level must hold this many days to be a baseline, so that a dropout is never one.
+HELD_DAYS = 3
+
+
+def take_laboratory_values(
+    record: Record,
+    lab: Series,
+    sample: Sample,
+    values: Sequence[float],
+    at: float,
+    profile: Profile,
+) -> None:
+    dips.check_dips(lab, values, at, profile)
+    monitor = record.monitor
+    if sample.non_detects:
+        # A non-detect whose limit could hide a finding is no evidence, though it is a baseline.
+        shown = zip(sample.ppm, values, quiet_levels(profile), strict=False)
+        evidence = [
+            math.nan if ppm == 0 and value > quiet else value for ppm, value, quiet in shown
+        ]
+    else:
+        evidence = list(values)
+    _follow_gases(lab, monitor, evidence, at, profile)
+    baselines.remember(lab.tracks, values, at)
+    if monitor is None:
+        return
+    for gas, (track, value) in enumerate(zip(monitor.tracks, evidence, strict=True)):
+        if track.finding and value == value:
+            before = track.finding
+            track.finding = findings.checked_by_laboratory(before, gas, value, at, profile)
+            if before.disputed and (track.finding is None or track.finding.kind == "cleared"):
+                # What the monitor still shows is its own offset, and not new gas.
+                baselines.accept(track, at)
+    channels.compare_with_laboratory(monitor, lab, at, profile)
+
+
+def take_reading(
+    record: Record,
+    monitor: Series,
+    sample: Sample,
+    values: Sequence[float],
+    at: float,
+    profile: Profile,
+) -> tuple[list[float], list[OpenFinding]]:
+    """Gives the confirmed levels, and the findings that this reading would open on its own."""
+    tracks, days, quiet = monitor.tracks, monitor.days, quiet_levels(profile)
+    monitor.before = tuple([track.value for track in tracks]) if days else ()
+    monitor.seen_at = at
+    levels = channels.read_channels(monitor, values, sample.failed, at, profile)
+    if sample.non_detects:
+        for gas, level in enumerate(levels):
+            if sample.ppm[gas] == 0 and values[gas] > quiet[gas]:
+                levels[gas] = math.nan if level <= values[gas] else level
+    _follow_gases(monitor, record.lab, levels, at, profile)
+
+    unconfirmed = []
+    new_channels = False
+    for gas, level in enumerate(levels):
+        value = values[gas]
+        if value > level and value > quiet[gas] and sample.ppm[gas] > 0:
+            noise = max(error(monitor, gas, level, profile), monitor.channels[gas].scatter)
+            if value - level > noise and (
+                cause := find_cause(monitor, gas, values, at, profile, is_old=False)
+            ):
+                unconfirmed.append(findings.opened(monitor, gas, values, at, cause, profile))
+        new_channels = new_channels or (not tracks[gas].lows and level == level)
+
+    if new_channels:
+        first = [math.nan if t.lows else level for t, level in zip(tracks, levels, strict=True)]
+        baselines.remember(tracks, first, at)
+    if not days or at // DAY != days[-1][0] // DAY:
+        _begin_day(monitor, levels, at)
+    if record.lab:
+        channels.compare_with_laboratory(monitor, record.lab, at, profile)
+    return levels, unconfirmed
+
+
+def _begin_day(monitor: Series, levels: Sequence[float], at: float) -> None:
+    point, days, weeks = (at, *levels), monitor.days, monitor.weeks
+    if days:
+        # NaN stays if it is today's, since it comes first, and is passed over otherwise.
+        held = list(map(max, point, *days[-HELD_DAYS:]))[1:]
+        baselines.remember(monitor.tracks, held, at, MONTH)
+    monitor.days = [*days[1 - DAYS_KEPT :], point]
+    if not weeks or at // WEEK != weeks[-1][0] // WEEK:
+        monitor.weeks = [*weeks[1 - WEEKS_KEPT :], point]
+
+
+def _follow_gases(
+    series: Series, other: Series | None, values: Sequence[float], at: float, profile: Profile
+) -> None:
+    """Open, renew, step down or close the finding of each gas that was measured."""
+    quiet = quiet_levels(profile)
+    series.losses = ()
+    for gas, track in enumerate(series.tracks):
+        value = values[gas]
+        if value != value:
+            continue
+        cause = None
+        if value > quiet[gas]:
+            is_old = other is not None and _is_known(other, gas, value, profile)
+            cause = find_cause(series, gas, values, at, profile, is_old)
+        if track.finding:
+            track.finding = findings.measured(
+                track.finding, series, gas, values, at, cause, profile
+            )
+        elif cause:
+            track.finding = findings.opened(series, gas, values, at, cause, profile)
+        before = track.value
+        if track.first_at is None:
+            track.first_at = at
+        elif (
+            value < GONE_SHARE * before
+            and before > profile.typical[gas]
+            and findings.has_vanished(gas, before, value, at - track.measured_at, profile)
+        ):
+            series.losses += (Loss(FAULT_GASES[gas], before, value),)
+        track.value = value
+        track.measured_at = at
+
+
+def _is_known(other: Series, gas: int, value: float, profile: Profile) -> bool:
+    """Whether the other source has shown that this much gas is old."""
+    track = other.tracks[gas]
+    return (
+        track.first_at is not None
+        and track.measured_at - track.first_at >= QUARTER
+        and (track.finding is None or track.finding.priority not in ALARMS)
+        and value - track.value <= max(RELATIVE_ERROR["lab"] * track.value, profile.error_ppm[gas])
+    )
