@@ -1,0 +1,1 @@
+"""Alarms: their life cycle, and their messages on the way to people."""

@@ -1,0 +1,82 @@
+"""Reading and writing alarms' rows."""
+
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime, timedelta
+
+import msgspec
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from faultgas.alarms.alarm import AlarmRecord, read_record
+from faultgas.db.alarm_tables import alarms, monitor_outages
+from faultgas.db.schema import to_ticks
+from faultgas.fleet.paging import Row, Test
+from faultgas.fleet.standing import URGENCY
+
+STANDING = alarms.c.closed_at.is_(None)
+RECORDS = sa.select(alarms.c.id, alarms.c.record)
+
+#: An outage that its link has not reported again for this long is over: the link is gone.
+_OUTAGE_LASTS = timedelta(days=1)
+#: Within both databases' limits on the parameters of a statement.
+_ASSETS_A_QUERY = 5000
+
+
+def as_record(row: Row) -> AlarmRecord:
+    record = read_record(row.record)
+    record.id = row.id
+    return record
+
+
+def locked(connection: Connection, *which: Test) -> list[AlarmRecord]:
+    query = RECORDS.where(*which).order_by(alarms.c.id).with_for_update()
+    return list(map(as_record, connection.execute(query)))
+
+
+def last_closed(connection: Connection, assets: Collection[str]) -> Iterator[AlarmRecord]:
+    """The newest closed alarm of each kind."""
+    for some in among(alarms.c.asset, assets):
+        newest = sa.select(sa.func.max(alarms.c.id)).where(some, ~STANDING)
+        newest = newest.group_by(alarms.c.asset, alarms.c.kind)
+        yield from map(as_record, connection.execute(RECORDS.where(alarms.c.id.in_(newest))).all())
+
+
+def outage_stands(now: datetime) -> Test:
+    return monitor_outages.c.reported_at > to_ticks(now - _OUTAGE_LASTS)
+
+
+def among(column: sa.ColumnElement[str], assets: Collection[str]) -> Iterator[Test]:
+    ordered = sorted(assets)
+    for start in range(0, len(ordered), _ASSETS_A_QUERY):
+        yield column.in_(ordered[start : start + _ASSETS_A_QUERY])
+
+
+def save(connection: Connection, records: Sequence[AlarmRecord]) -> None:
+    """New records get their ids."""
+    if stored := [_columns(record) | {"row": record.id} for record in records if record.id]:
+        connection.execute(alarms.update().where(alarms.c.id == sa.bindparam("row")), stored)
+    if new := {(record.asset, record.kind): record for record in records if not record.id}:
+        adding = alarms.insert().returning(alarms.c.id, alarms.c.asset, alarms.c.kind)
+        for number, asset, kind in connection.execute(adding, list(map(_columns, new.values()))):
+            new[asset, kind].id = number
+
+
+def _columns(record: AlarmRecord) -> dict[str, object]:
+    return {
+        "asset": record.asset,
+        "kind": record.kind,
+        "record": msgspec.json.encode(record).decode(),
+        "urgency": URGENCY[record.headline.priority],
+        "fault": record.headline.fault,
+        "active": record.present is not None,
+        "acknowledged": record.acknowledged_at is not None,
+        "silent": record.silent,
+        "raised_at": to_ticks(record.raised_at),
+        "shelved_until": _ticks(record.shelved_until),
+        "held_until": _ticks(record.held_until),
+        "closed_at": _ticks(record.closed_at),
+    }
+
+
+def _ticks(time: datetime | None) -> int | None:
+    return None if time is None else to_ticks(time)

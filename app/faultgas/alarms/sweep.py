@@ -1,0 +1,62 @@
+"""What no request brings about: a monitor falls silent, a sample falls due, a shelving ends.
+
+The sweep compares the present with the alarms, and does not wait for a moment to pass. So it also
+finds what happened while the service was down, or before there were alarms.
+"""
+
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+
+from faultgas.alarms import records
+from faultgas.alarms.store import Alarms
+from faultgas.db.alarm_tables import alarms, monitor_outages
+from faultgas.db.schema import assets, to_ticks
+from faultgas.fleet.filters import is_overdue, is_stale
+from faultgas.fleet.standing import URGENCY
+from faultgas.fleet.store import Fleet
+
+#: Assets in one transaction: few enough that a post hardly notices the wait.
+_AT_ONCE = 100
+
+
+class Sweep:
+    def __init__(self, fleet: Fleet, store: Alarms) -> None:
+        self._fleet, self._store = fleet, store
+        #: How each asset that may need an alarm, or has one, stood when it was last reviewed.
+        self._reviewed: dict[str, tuple[object, ...]] = {}
+        self._waiting: list[tuple[str, tuple[object, ...]]] = []
+
+    def look(self) -> None:
+        """Find the assets to review, and end the shelvings and off-delays that are due."""
+        now = datetime.now(UTC)
+        ticks = to_ticks(now)
+        cut_off = sa.select(monitor_outages.c.asset).where(records.outage_stands(now))
+        signs = (
+            assets.c.urgency <= URGENCY["investigate"],
+            sa.func.coalesce(assets.c.quality, "") == "suspect",
+            is_stale(ticks - to_ticks(self._fleet.stale_after)),
+            is_overdue(ticks),
+            assets.c.id.in_(cut_off),
+            assets.c.id.in_(sa.select(alarms.c.asset).where(records.STANDING, alarms.c.active)),
+        )
+        troubled = sa.select(assets.c.id, *signs[:-1]).where(sa.or_(*signs))
+        timed = (alarms.c.shelved_until <= ticks) | (alarms.c.held_until <= ticks)
+        with self._fleet.reading() as connection:
+            rows = connection.execute(troubled.order_by(assets.c.urgency)).all()
+            due = connection.scalars(
+                sa.select(alarms.c.id).where(records.STANDING, timed).limit(10 * _AT_ONCE)
+            ).all()
+        present = {row.id: tuple(row[1:]) for row in rows}
+        self._reviewed = dict(self._reviewed.items() & present.items())
+        self._waiting = [item for item in present.items() if item[0] not in self._reviewed]
+        if due:
+            self._store.pass_time(due)
+
+    def review_some(self) -> bool:
+        """False once none is left. The most urgent go first."""
+        some, self._waiting = dict(self._waiting[:_AT_ONCE]), self._waiting[_AT_ONCE:]
+        if some:
+            self._store.review(some)
+            self._reviewed |= some
+        return bool(self._waiting)
