@@ -58,7 +58,9 @@ def trial_message(now: datetime) -> Message:
 def worded(messages: Sequence[Message], public_url: str) -> Wording:
     """One message in full, or several as a digest."""
     payloads = [_read_payload(message.body) for message in messages]
-    return _in_full(payloads[0], public_url) if len(payloads) == 1 else _digest(payloads, public_url)
+    return (
+        _in_full(payloads[0], public_url) if len(payloads) == 1 else _digest(payloads, public_url)
+    )
 
 
 def _message(payload: Payload) -> Message:

@@ -119,7 +119,9 @@ class Alarms:
                 if kind in own:
                     steps += _followed(own[kind], concern, moment, silent)
                 elif concern:
-                    new = AlarmRecord(change.asset, kind, now, concern.headline, None, silent=silent)
+                    new = AlarmRecord(
+                        change.asset, kind, now, concern.headline, None, silent=silent
+                    )
                     raised.append((new, concern, moment))
         self._store(connection, steps + _begun(connection, raised), now)
 

@@ -1,0 +1,63 @@
+"""Alarms that no request brings about."""
+
+import asyncio
+from contextlib import closing
+
+from faultgas.db.alarm_tables import alarms as alarm_table
+from faultgas.services.container import Services
+from faultgas.settings import Settings
+from tests.alarms.support import ago, alarms, delivered, post
+from tests.support import ARC, QUIET, client_for, wait_for
+
+
+def test_a_monitor_that_falls_silent_raises_an_alarm_with_no_request(service, receiver):
+    post(service, "T-1", QUIET, ago(0, 72 - 2 / 3600), "monitor")
+    wait_for(lambda: receiver.heard() == ["raised"])
+    (alarm,) = alarms(service)
+    assert alarm["kind"] == "monitor"
+    assert "nothing usable since" in alarm["reason"]
+    post(service, "T-1", QUIET, ago(), "monitor")
+    wait_for(lambda: receiver.heard() == ["raised", "cleared"])
+
+
+def test_the_first_sweep_finds_what_has_no_alarm_yet(database_url, receiver):
+    """As after an upgrade, or after downtime in which a sample fell due."""
+    with client_for(database_url=database_url) as client:
+        post(client, "arcing", ARC, ago(0, 1))
+        post(client, "forgotten", QUIET, ago(400))
+        post(client, "calm", QUIET, ago(300))
+    with closing(Services(Settings(database_url=database_url))) as services:  # noqa: SIM117
+        with services.database.writing() as connection:
+            connection.execute(alarm_table.delete())
+    for _ in range(2):
+        with client_for(database_url=database_url, **receiver.settings) as client:
+            wait_for(lambda: len(receiver.taken) >= 2)
+            delivered(client)
+    heard = sorted(
+        (payload["data"]["asset"], payload["data"]["kind"]) for payload in receiver.taken
+    )
+    assert heard == [("arcing", "gas"), ("forgotten", "overdue")]
+
+
+def test_an_alarm_comes_back_when_its_shelving_ends(service, receiver):
+    post(service, "T-1", ARC, ago(0, 1))
+    (alarm,) = alarms(service)
+    shelving = {"note": "Back soon.", "until": ago(0, -2 / 3600)}
+    assert service.post(f"/v1/alarms/{alarm['id']}/shelve", json=shelving).is_success
+    wait_for(lambda: receiver.heard() == ["raised", "raised"])
+    (alarm,) = alarms(service, state="open")
+    assert "shelving is over" in alarm["change"]
+
+
+def test_a_monitor_that_its_link_cannot_read_is_a_monitor_alarm(service, receiver, database_url):
+    def report(problem):
+        with closing(Services(Settings(database_url=database_url, **receiver.settings))) as link:
+            asyncio.run(link.alarms.report_monitor("T-1", "M1", problem))
+            return link.alarms.queries.unreachable(), link.alarms.queries.unacknowledged()
+
+    assert report("connection refused") == ({"T-1"}, {"T-1": 1})
+    post(service, "T-1", QUIET, ago(1))
+    (alarm,) = alarms(service, active=True)
+    assert alarm["reason"] == "The monitor M1 cannot be read: connection refused."
+    assert report(None) == (set(), {"T-1": 1})
+    wait_for(lambda: receiver.heard() == ["raised", "cleared"])
