@@ -9,15 +9,15 @@ GASSING = gases(150, 6, 4, 3, 0)
 HYDROGEN = gases(2500, 150, 4, 3, 0)
 
 
-def repair(client, asset="T-1", day=1):
-    event = {"asset": asset, "kind": "repair", "at": ago(day, 1), "text": "Lead remade."}
+def repair(client, asset="T-1"):
+    event = {"asset": asset, "kind": "repair", "at": ago(0, 5), "text": "Lead remade."}
     assert client.post("/v1/events", json=event).status_code == 201
-    post(client, asset, QUIET, ago(day))
+    post(client, asset, QUIET, ago(0, 4))
 
 
 def standing(client, before, after, asset="T-1"):
     post(client, asset, before, ago(30))
-    post(client, asset, after, ago(5))
+    post(client, asset, after, ago(0, 20))
     (alarm,) = alarms(client, asset=asset)
     return alarm
 
@@ -53,7 +53,7 @@ def test_an_alarm_stays_until_it_has_ended_and_been_acknowledged(service, receiv
 
 def test_an_acknowledged_alarm_ignores_confirmation_and_closes_when_it_ends(service, receiver):
     alarm = acknowledge(service, standing(service, QUIET, ARC))
-    post(service, "T-1", {gas: 1.2 * ppm for gas, ppm in ARC.items()}, ago(4))
+    post(service, "T-1", {gas: 1.2 * ppm for gas, ppm in ARC.items()}, ago(0, 10))
     assert [a["state"] for a in alarms(service)] == ["acknowledged"]
     repair(service)
     assert [(a["id"], a["state"]) for a in alarms(service)] == [(alarm["id"], "closed")]
@@ -74,7 +74,7 @@ def test_an_acknowledged_alarm_ignores_confirmation_and_closes_when_it_ends(serv
 def test_an_escalation_undoes_acknowledgement_and_shelving(service, receiver, first, then, words):
     alarm = acknowledge(service, standing(service, QUIET, first))
     assert shelve(service, alarm).json()["state"] == "shelved"
-    post(service, "T-1", then, ago(2))
+    post(service, "T-1", then, ago(0, 2))
     (now,) = alarms(service)
     assert (now["id"], now["state"], now["acknowledged_by"]) == (alarm["id"], "open", None)
     assert words in now["change"]
@@ -122,7 +122,7 @@ def test_an_import_raises_alarms_for_present_conditions_only(service, receiver):
 
 
 def test_nobody_is_told_of_demonstrations_or_of_units_out_of_service(service, receiver):
-    assert service.post("/v1/demo").is_success
+    assert service.put("/v1/demo").is_success
     service.put("/v1/assets/T-1", json={"in_service": False})
     post(service, "T-1", ARC, ago(400))
     assert len(alarms(service)) > 1

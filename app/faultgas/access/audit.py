@@ -1,14 +1,16 @@
 """The record of who changed what, and of the values before. It is only ever added to."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 import orjson
 from sqlalchemy import Connection
 
 from faultgas.db.access_tables import audit
-from faultgas.db.schema import to_ticks
+from faultgas.db.bulk import Bulk
+from faultgas.db.schema import ticks_now
+
+_APPEND = Bulk.insert(audit, ("at", "actor", "action", "asset", "before", "after"))
 
 
 class Entry(NamedTuple):
@@ -23,13 +25,9 @@ class Entry(NamedTuple):
 
 def record(connection: Connection, entries: Iterable[Entry]) -> None:
     """Call it in the transaction that makes the change, so that neither is kept alone."""
-    at = to_ticks(datetime.now(UTC))
-    rows = [
-        entry._asdict() | {"at": at, "before": _json(entry.before), "after": _json(entry.after)}
-        for entry in entries
-    ]
-    if rows:
-        connection.execute(audit.insert(), rows)
+    at = ticks_now()
+    rows = [(at, e.actor, e.action, e.asset, _json(e.before), _json(e.after)) for e in entries]
+    _APPEND.run(connection, rows)
 
 
 def _json(value: object) -> str:

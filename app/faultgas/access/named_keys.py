@@ -3,7 +3,7 @@
 import re
 import secrets
 from collections.abc import Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import exc
@@ -13,7 +13,7 @@ from faultgas.access.keys import digest
 from faultgas.access.roles import LOCAL, Caller, Role
 from faultgas.db.access_tables import named_keys
 from faultgas.db.engine import Database
-from faultgas.db.schema import from_ticks, to_ticks
+from faultgas.db.schema import from_ticks, ticks_now
 from faultgas.domain.errors import ConflictError, InvalidInputError, NotFoundError
 
 #: An instance trusts what it has read of the keys for this long.
@@ -56,7 +56,7 @@ class NamedKeys:
         # The prefix tells a secret scanner what it has found, and keeps a "-" from the front.
         key = f"fg_{secrets.token_urlsafe(32)}"
         described = {"name": name, "role": role.word}
-        stored = {"digest": digest(key.encode()).hex(), "added_at": to_ticks(datetime.now(UTC))}
+        stored = {"digest": digest(key.encode()).hex(), "added_at": ticks_now()}
         try:
             with self._database.writing() as connection:
                 connection.execute(named_keys.insert(), described | stored)
@@ -69,7 +69,7 @@ class NamedKeys:
         revoking = (
             named_keys.update()
             .where(named_keys.c.name == name, named_keys.c.revoked_at.is_(None))
-            .values(revoked_at=to_ticks(datetime.now(UTC)))
+            .values(revoked_at=ticks_now())
             .returning(named_keys.c.role)
         )
         with self._database.writing() as connection:

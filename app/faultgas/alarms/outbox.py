@@ -1,7 +1,7 @@
 """Messages that wait for their destinations. A row goes only once its receiver has it."""
 
 from collections.abc import Collection, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -11,9 +11,11 @@ from typing_extensions import TypedDict
 from faultgas.alarms.destinations import Destination
 from faultgas.alarms.messages import Message
 from faultgas.db.alarm_tables import destinations, outbox
+from faultgas.db.bulk import Bulk, in_batches
 from faultgas.db.engine import Database
-from faultgas.db.schema import from_ticks, to_ticks
+from faultgas.db.schema import from_ticks, ticks_now, to_ticks
 from faultgas.db.upsert import upsert
+from faultgas.fleet.paging import Row
 
 #: The wait after a message's first failure. It doubles with each further one, up to the longest.
 FIRST_RETRY = timedelta(seconds=1)
@@ -21,6 +23,7 @@ LONGEST_RETRY = timedelta(seconds=60)
 #: A destination that no instance has had in its settings for this long is forgotten.
 FORGET_AFTER = timedelta(days=7)
 
+_QUEUE = Bulk.insert(outbox, outbox.c.keys()[1:])
 _ROUND = 64
 _DIGEST = 10_000
 
@@ -61,15 +64,13 @@ class Outbox:
             return
         keys = {destination.key for destination in self.destinations}
         keys.update(connection.scalars(sa.select(destinations.c.key)))
-        fresh = {"queued_at": _now(), "attempts": 0, "due_at": 0}
+        now = ticks_now()
         rows = [
-            {"message_id": id, "asset": asset, "body": body.decode(), "urgency": urgency}
-            | {"destination": key, **fresh}
-            for (id, asset, body), urgency in messages
+            (key, asset, urgency, message_id, body.decode(), now, 0, 0)
+            for (message_id, asset, body), urgency in messages
             for key in keys
         ]
-        if rows:
-            connection.execute(outbox.insert(), rows)
+        _QUEUE.run(connection, rows)
 
     def enrol(self, destination: Destination) -> None:
         """Make a destination known to every process, and forget those that are long gone.
@@ -77,7 +78,7 @@ class Outbox:
         A new one takes over the backlog of one of its kind that has left the settings: that is a
         corrected URL or a changed password.
         """
-        now = _now()
+        now = ticks_now()
         mine = {known.key for known in self.destinations}
         with self._database.writing() as connection:
             stored = set(connection.scalars(sa.select(destinations.c.key)))
@@ -115,7 +116,7 @@ class Outbox:
             .group_by(outbox.c.asset)
             .subquery()
         )
-        now = _now()
+        now = ticks_now()
         # A time far ahead was set before the clock was put back.
         is_due = ~outbox.c.due_at.between(now, now + 2 * to_ticks(LONGEST_RETRY))
         firsts = (
@@ -140,7 +141,7 @@ class Outbox:
         failed: Collection[Queued],
         error: str | None,
     ) -> None:
-        now = _now()
+        now = ticks_now()
         this_row = outbox.c.id == sa.bindparam("row")
         health: dict[str, object] = {}
         with self._database.writing() as connection:
@@ -195,30 +196,21 @@ def _copy_backlog(connection: Connection, old: str, new: str) -> None:
     """Both backlogs, in the order in which they were queued, become the new destination's."""
     both = outbox.select().where(outbox.c.destination.in_([old, new])).order_by(outbox.c.id)
     rows = connection.execute(both.with_for_update()).all()
-    if not rows:
-        return
-    own = [{"row": row.id} for row in rows if row.destination == new]
-    if own:
-        connection.execute(outbox.delete().where(outbox.c.id == sa.bindparam("row")), own)
-    kept = ("asset", "urgency", "message_id", "body", "queued_at")
+    for own in in_batches([row.id for row in rows if row.destination == new]):
+        connection.execute(outbox.delete().where(outbox.c.id.in_(own)))
     copies = {
-        row.message_id: {name: getattr(row, name) for name in kept}
-        | {"destination": new, "attempts": 0, "due_at": 0}
+        row.message_id: (new, row.asset, row.urgency, row.message_id, row.body, row.queued_at, 0, 0)
         for row in rows
     }
-    connection.execute(outbox.insert(), list(copies.values()))
+    _QUEUE.run(connection, list(copies.values()))
 
 
-def _queued(row: sa.Row[*tuple[object, ...]]) -> Queued:
+def _queued(row: Row) -> Queued:
     return Queued(row.id, row.attempts, Message(row.message_id, row.asset, row.body.encode()))
 
 
 def _wait(attempts: int) -> int:
     return to_ticks(min(FIRST_RETRY * (1 << min(attempts, 16)), LONGEST_RETRY))
-
-
-def _now() -> int:
-    return to_ticks(datetime.now(UTC))
 
 
 def _time(ticks: int | None) -> datetime | None:

@@ -25,8 +25,8 @@ class AlarmFilter(Paging, Period):
 
     asset: Line | None = None
     state: list[State] = Field(default=[], description="By default, all.")
-    kind: list[Kind] = []
-    priority: list[Priority] = []
+    kind: list[Kind] = Field(default=[])
+    priority: list[Priority] = Field(default=[])
     active: bool | None = None
 
 
@@ -66,7 +66,7 @@ class AlarmQueries:
                 which.append(alarms.c.asset == meant_among_stored(connection, wanted.asset))
             rows, after = read_page(connection, RECORDS.where(*which), _order(now), wanted)
             total = count(connection, alarms, which)
-        return Page([as_record(row).view(now) for row in rows], after, total)
+        return Page(items=[as_record(row).view(now) for row in rows], next=after, total=total)
 
     def standing(self, asset: str | None = None) -> list[Alarm]:
         """Those that are not closed."""

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from faultgas.alarms.alarm import AlarmRecord, read_record
 from faultgas.db.alarm_tables import alarms, monitor_outages
+from faultgas.db.bulk import Bulk, in_batches
 from faultgas.db.schema import to_ticks
 from faultgas.fleet.paging import Row, Test
 from faultgas.fleet.standing import URGENCY
@@ -18,8 +19,7 @@ RECORDS = sa.select(alarms.c.id, alarms.c.record)
 
 #: An outage that its link has not reported again for this long is over: the link is gone.
 _OUTAGE_LASTS = timedelta(days=1)
-#: Within both databases' limits on the parameters of a statement.
-_ASSETS_A_QUERY = 5000
+_UPDATE = Bulk.insert(alarms, alarms.c.keys(), update=alarms.c.keys()[1:])
 
 
 def as_record(row: Row) -> AlarmRecord:
@@ -46,15 +46,12 @@ def outage_stands(now: datetime) -> Test:
 
 
 def among(column: sa.ColumnElement[str], assets: Collection[str]) -> Iterator[Test]:
-    ordered = sorted(assets)
-    for start in range(0, len(ordered), _ASSETS_A_QUERY):
-        yield column.in_(ordered[start : start + _ASSETS_A_QUERY])
+    return (column.in_(some) for some in in_batches(sorted(assets)))
 
 
 def save(connection: Connection, records: Sequence[AlarmRecord]) -> None:
     """New records get their ids."""
-    if stored := [_columns(record) | {"row": record.id} for record in records if record.id]:
-        connection.execute(alarms.update().where(alarms.c.id == sa.bindparam("row")), stored)
+    _UPDATE.run(connection, [(r.id, *_columns(r).values()) for r in records if r.id])
     if new := {(record.asset, record.kind): record for record in records if not record.id}:
         adding = alarms.insert().returning(alarms.c.id, alarms.c.asset, alarms.c.kind)
         for number, asset, kind in connection.execute(adding, list(map(_columns, new.values()))):
@@ -62,6 +59,7 @@ def save(connection: Connection, records: Sequence[AlarmRecord]) -> None:
 
 
 def _columns(record: AlarmRecord) -> dict[str, object]:
+    """In the table's order."""
     return {
         "asset": record.asset,
         "kind": record.kind,

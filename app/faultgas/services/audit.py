@@ -48,7 +48,7 @@ class AuditService:
             which.append(audit.c.action == wanted.action)
         with self._database.reading() as connection:
             if wanted.asset:
-                which.append(audit.c.asset.in_(spellings(connection, wanted.asset)))
+                which.append(audit.c.asset == meant_among_stored(connection, wanted.asset))
             query = audit.select().where(*which)
             rows, after = read_page(connection, query, [audit.c.id], wanted, descending=True)
             total = count(connection, audit, which)
@@ -64,4 +64,4 @@ class AuditService:
             )
             for row in rows
         ]
-        return Page(entries, after, total)
+        return Page(items=entries, next=after, total=total)

@@ -22,7 +22,8 @@ async def list_alarms(
     wanted: Annotated[AlarmFilter, Query()], services: Service, pager: Pager, _: Reader
 ) -> Response:
     """Open, acknowledged and shelved alarms, each worst first; then closed ones, newest first."""
-    return pager(*await services.alarms.alarms(wanted))
+    page = await services.alarms.alarms(wanted)
+    return pager(page["items"], page["next"], page["total"])
 
 
 @router.post("/alarms/acknowledge", response_model=Listing[Alarm])

@@ -34,4 +34,5 @@ async def list_audit(
     wanted: Annotated[AuditFilter, Query()], services: Service, pager: Pager, _: Reader
 ) -> Response:
     """Every change but routine posts, newest first, with the values before and after."""
-    return pager(*await services.audit.entries(wanted))
+    page = await services.audit.entries(wanted)
+    return pager(page["items"], page["next"], page["total"])
