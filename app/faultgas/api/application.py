@@ -16,7 +16,9 @@ from faultgas.api.middleware.record import RequestRecord
 from faultgas.api.openapi import describe
 from faultgas.api.problems import HANDLERS
 from faultgas.api.routes import (
+    alarms,
     assets,
+    audit,
     batch,
     diagnose,
     events,
@@ -59,7 +61,7 @@ def create_api(services: Services) -> FastAPI:
     for module in (batch, files, transfer):
         api.include_router(module.router, max_body_size=largest)
     # An id may hold slashes, so the routes of its samples come before its own.
-    for module in (samples, assets, events, status, web):
+    for module in (samples, assets, events, alarms, audit, status, web):
         api.include_router(module.router)
     api.mount("/static", web.static_files())
     api.openapi = cache(partial(describe, api))  # type: ignore[method-assign]

@@ -5,9 +5,14 @@ from contextlib import asynccontextmanager
 
 from faultgas.db.engine import Database
 from faultgas.diagnosis.loading import load_diagnoser
+from faultgas.services.alarms import AlarmService
+from faultgas.services.audit import AuditService
+from faultgas.services.background import Background
+from faultgas.services.delivery import DeliveryService
 from faultgas.services.diagnosis import DiagnosisService
 from faultgas.services.files import FileService
 from faultgas.services.fleet import FleetService
+from faultgas.services.fleet_metrics import FleetMetrics
 from faultgas.services.keys import KeyService
 from faultgas.services.metrics import Metrics
 from faultgas.services.scheduling import Lanes
@@ -26,19 +31,27 @@ class Services:
         self.lanes = Lanes(settings)
 
         shared = self.metrics, self.lanes
-        self.keys = KeyService(settings)
+        self.keys = KeyService(settings, self.database)
         self.diagnosis = DiagnosisService(settings, self.diagnoser, manifest, *shared)
         self.files = FileService(self.diagnoser, *shared)
         self.fleet = FleetService(settings, self.database, self.diagnoser, *shared)
+        self.audit = AuditService(self.database, self.lanes)
+        self.background = Background(self.database)
+        self.delivery = DeliveryService(settings, self.database, self.background, self.lanes)
+        fleet, outbox = self.fleet.store, self.delivery.outbox
+        self.alarms = AlarmService(fleet, outbox, self.background, self.lanes)
+        self.metrics.add_shared(FleetMetrics(fleet, outbox))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """The life of a serving process. A command needs only `close`."""
         try:
-            yield
+            async with self.background.running():
+                yield
         finally:
             self.close()
 
     def close(self) -> None:
+        self.keys.close()
         self.lanes.close()
         self.database.close()

@@ -11,6 +11,16 @@ from faultgas.services.keys import KeyService
 
 #: These hold no data: the probes, and the page and reference that then ask for a key.
 PUBLIC = frozenset(["/health/live", "/health/ready", "/", "/docs", "/openapi.json"])
+#: These need no database, so while it is away they go by the keys as they were last read.
+_STATELESS = (
+    "/v1/diagnose",
+    "/v1/diagrams",
+    "/v1/image",
+    "/v1/model",
+    "/v1/me",
+    "/v1/vocabulary",
+    "/metrics",
+)
 
 _PROXY_HEADERS = frozenset(
     b"forwarded via x-forwarded-for x-forwarded-host x-forwarded-port x-forwarded-prefix "
@@ -28,16 +38,18 @@ class Authentication:
         path = scope["path"]
         if path not in PUBLIC and not path.startswith("/static/"):
             headers = dict(scope["headers"])
-            if await self._keys.required():
-                scope["user"] = await self._key_holder(headers)
+            stateless = path.startswith(_STATELESS)
+            if await self._keys.required(stateless):
+                scope["user"] = await self._key_holder(headers, stateless)
             else:
                 self._check_local(scope, headers)
                 scope["user"] = LOCAL
         await self._app(scope, receive, send)
 
-    async def _key_holder(self, headers: Mapping[bytes, bytes]) -> Caller:
+    async def _key_holder(self, headers: Mapping[bytes, bytes], stateless: bool) -> Caller:
         scheme, _, key = headers.get(b"authorization", b"").partition(b" ")
-        caller = await self._keys.identify(key.strip()) if scheme.lower() == b"bearer" else None
+        bearer = scheme.lower() == b"bearer"
+        caller = await self._keys.identify(key.strip(), stateless) if bearer else None
         if caller is None:
             detail = "Send a valid key as 'Authorization: Bearer KEY'."
             raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
