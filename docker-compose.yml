@@ -1,6 +1,6 @@
 # docker compose up -d          the service alone; `docker compose logs faultgas` shows its key
 # --profile postgres            adds PostgreSQL; docs/operations.md has the two lines for .env
-# --profile monitoring          adds Prometheus on 127.0.0.1:9090
+# --profile monitoring          adds Prometheus and Alertmanager on 127.0.0.1:9090 and :9093
 # --profile mqtt                adds a broker on 127.0.0.1:1883
 name: faultgas
 
@@ -63,6 +63,13 @@ services:
       faultgas: {condition: service_healthy}
     restart: unless-stopped
 
+  alertmanager:
+    profiles: [monitoring]
+    image: prom/alertmanager:v0.28.1
+    ports: ["127.0.0.1:9093:9093"]
+    volumes: ["./monitoring:/etc/alertmanager:ro", "alertmanager:/alertmanager"]
+    restart: unless-stopped
+
   mosquitto:
     profiles: [mqtt]
     image: eclipse-mosquitto:2.0
@@ -83,6 +90,7 @@ services:
     restart: unless-stopped
 
 volumes:
+  alertmanager:
   data:
   metrics-key:
   mosquitto:

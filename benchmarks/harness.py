@@ -1,12 +1,14 @@
 """Servers pinned to one core, and their clients on another. All traffic is on loopback."""
 
 import http.client
+import io
 import json
 import os
 import socket
 import statistics
 import subprocess
 import sys
+import tarfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -21,6 +23,8 @@ SOURCE_ROOTS = (HERE.parent, HERE.parent / "app", HERE.parent / "training")
 BIN = Path(sys.executable).parent
 SERVER_CORE, CLIENT_CORE = sorted(os.sched_getaffinity(0))[:2]
 WRK_SECONDS = 5
+#: Release 0.1.0, which some results are compared with.
+RELEASE = "474b9ba"
 
 Command = Sequence[str | Path]
 
@@ -77,6 +81,10 @@ class Server:
         status = Path(f"/proc/{self.pid}/status").read_text()
         return int(status.split(f"{kind}:")[1].split()[0]) / 1024
 
+    def cpu_seconds(self) -> float:
+        user, system = Path(f"/proc/{self.pid}/stat").read_text().split()[13:15]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
     def wrk(
         self, path: str, bodies: Iterable[object], connections: int, duration: int = WRK_SECONDS
     ) -> dict[str, float]:
@@ -128,3 +136,20 @@ def serving(command: Command, port: int, probe: str, **env: str) -> Iterator[Ser
 def faultgas(**env: str) -> AbstractContextManager[Server]:
     port = free_port()
     return serving([BIN / "faultgas", "serve", "--port", str(port)], port, "/health/ready", **env)
+
+
+def released_command() -> Command:
+    """The `faultgas` command of RELEASE, taken from the repository's history."""
+    folder = (CACHE / "released").resolve()
+    if not folder.exists():
+        git = ["git", "-C", str(HERE.parent), "archive", RELEASE, "app", "model_store"]
+        with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(git))) as archive:
+            archive.extractall(folder, filter="data")
+    start = f"import sys; sys.path[0] = {str(folder)!r}; from app.cli import main; sys.exit(main())"
+    return [sys.executable, "-c", start]
+
+
+def released(**env: str) -> AbstractContextManager[Server]:
+    port = free_port()
+    command = [*released_command(), "serve", "--port", str(port)]
+    return serving(command, port, "/health/ready", **env)

@@ -1,9 +1,11 @@
 -- For wrk: posts each line of the file given after --, in turn, and prints the result as JSON.
+-- UNIT in the path goes round 200 assets.
 local requests, at = {}, 0
 
 function init(args)
   for line in io.lines(args[1]) do
-    requests[#requests + 1] = wrk.format("POST", nil, { ["Content-Type"] = "application/json" }, line)
+    local path = wrk.path:gsub("UNIT", "T" .. (#requests % 200))
+    requests[#requests + 1] = wrk.format("POST", path, { ["Content-Type"] = "application/json" }, line)
   end
 end
 

@@ -9,7 +9,7 @@ from datetime import date
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Literal, Unpack
+from typing import Unpack
 
 import numpy as np
 from typing_extensions import TypedDict
@@ -22,7 +22,7 @@ from faultgas.domain.values import Source
 from faultgas.services.batches import diagnose_each
 from faultgas.settings import Settings
 from faultgas.standards.profiles import load_profiles
-from faultgas.tables.options import DateOrder, DecimalMark, ReadOptions
+from faultgas.tables.options import DateOrder, DecimalMark, FurfuralUnit, GasUnit, ReadOptions
 from faultgas.tables.reader import read_file
 from faultgas.tables.results import FileResponse, as_json, diagnose_rows
 from faultgas.tables.summary import summary
@@ -38,8 +38,8 @@ class FileOptions(TypedDict, total=False):
     decimal: DecimalMark
     encoding: str
     sheet: str
-    unit: Literal["ppm", "percent"]
-    furfural_unit: Literal["ppb", "ppm"]
+    unit: GasUnit
+    furfural_unit: FurfuralUnit
     fluid: Sequence[str]
     compartment: Sequence[str]
 

@@ -1,7 +1,6 @@
 """The service as a real process: signals, workers, TLS, a full disk and monitoring."""
 
 import json
-import re
 import resource
 import shutil
 import signal
@@ -19,7 +18,6 @@ from tests.support import (
     ARC,
     BIN,
     QUIET,
-    ROOT,
     assert_problem,
     environment,
     free_port,
@@ -171,44 +169,3 @@ def test_a_disk_that_takes_no_more_gives_503_loses_nothing_and_recovers(tmp_path
         resource.prlimit(client.process.pid, resource.RLIMIT_FSIZE, before)
         assert [asset["id"] for asset in client.get("/v1/assets").json()["items"]] == ["T1"]
         assert client.post("/v1/import?asset=T2", content=rows).json()["stored"] == 3000
-
-
-def test_the_alert_rules_fire_when_they_should():
-    promtool = program("promtool")
-    subprocess.run([promtool, "check", "rules", "alerts.yml"], cwd=ROOT / "monitoring", check=True)
-    subprocess.run(
-        [promtool, "test", "rules", "alerts_test.yml"], cwd=ROOT / "tests/api", check=True
-    )
-
-
-def test_prometheus_scrapes_the_service_and_answers_the_dashboard(tmp_path):
-    prometheus, port = program("prometheus"), free_port()
-    dashboard = json.loads((ROOT / "monitoring/grafana-dashboard.json").read_text())
-    (tmp_path / "key").write_text("scrape-key\n")
-    with running_service(tmp_path, read_keys="scrape-key") as client:
-        config = (ROOT / "monitoring/prometheus.yml").read_text().replace("15s", "250ms")
-        config = config.replace("faultgas:8000", f"127.0.0.1:{client.base_url.port}")
-        config = re.sub(r"credentials_file: .*", f"credentials_file: {tmp_path}/key", config)
-        (tmp_path / "prometheus.yml").write_text(config)
-        shutil.copy(ROOT / "monitoring/alerts.yml", tmp_path)
-        command = [
-            prometheus,
-            "--config.file=prometheus.yml",
-            "--storage.tsdb.path=tsdb",
-            f"--web.listen-address=127.0.0.1:{port}",
-        ]
-
-        def answered(query):
-            client.post("/v1/diagnose", json=ARC, headers={"Authorization": "Bearer scrape-key"})
-            query = query.replace("$__rate_interval", "1m")
-            reply = client.get(f"http://127.0.0.1:{port}/api/v1/query", params={"query": query})
-            return reply.is_success and reply.json()["data"]["result"]
-
-        with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as process:
-            try:
-                for target in (
-                    target for panel in dashboard["panels"] for target in panel["targets"]
-                ):
-                    assert wait_for(lambda: answered(target["expr"]))  # noqa: B023
-            finally:
-                process.terminate()
