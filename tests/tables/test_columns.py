@@ -20,6 +20,7 @@ from tests.tables.files import HEADER, ROW, fields, notes, read, stop, taking
         "Hidrogênio,Metano,Etano,Eteno,Etino",
         "Hydrogène,Méthane,Éthane,Éthylène,Acétylène",
         "Wasserstoff,Methan,Äthan,Ethen,Azetylen",
+        "1. H2,2. CH4,3. C2H6,4. C2H4,5. C2H2",
         "Idrogeno,Metano,Etano,Etilene,Acetilene",
         "HİDROJEN,Metan,Etan,Etilen,Asetilen",
         "Водород,Метан,Этан,Этилен,Ацетилен",

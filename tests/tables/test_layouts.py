@@ -75,6 +75,23 @@ def test_a_certificate_of_one_sample_takes_its_date_from_the_titles():
     assert (fields(text), assets(text)) == (BOTH[1:], ["T1"])
 
 
+def test_a_second_list_beside_the_gases_is_no_second_sample():
+    gases = "Gas,ppm,Gas,ppm\nH2,420,C2H4,140\nCH4,95,C2H2,260\nC2H6,18"
+    ratios = "H2,420,CH4/H2,0.23\nCH4,95,Water,12\nC2H6,18\nC2H4,140\nC2H2,260"
+    assert fields(gases) == fields(ratios) == [ARC]
+
+
+def test_dates_across_that_lost_their_format():
+    assert fields("Gas,45019,45400\nH2,1,2\nCH4,1,2")[1]["sampled_at"] == "2024-04-18T00:00:00Z"
+
+
+def test_a_sample_may_be_named_on_its_first_row_alone_or_in_another_spelling():
+    text = "Asset,Date,Gas,Value\nT 1,2024-04-18,H2,420\n,,CH4,95\nt1\0,2024-04-18,C2H2,260"
+    assert fields(text) == [
+        {"h2": 420, "ch4": 95, "c2h2": 260, "sampled_at": BOTH[1]["sampled_at"]}
+    ]
+
+
 def test_certificates_one_under_another():
     text = CERTIFICATE + "\n" + CERTIFICATE.replace("T-17", "T-18")
     assert (fields(text), assets(text)) == (BOTH * 2, ["T-17", "T-17", "T-18", "T-18"])

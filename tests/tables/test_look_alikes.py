@@ -108,6 +108,12 @@ def test_phases_are_followed_apart_but_not_tap_positions_or_valves():
         assert fields(table("Position", *cells)) == [ARC, ARC]
 
 
+def test_the_limits_that_another_tool_used_can_show_the_fluid():
+    text = table("norm_used", "TRN_IEEE_69KV", "TRN_ESTER_69KV")
+    assert fields(text) == [ARC, ARC | {"fluid": "natural_ester"}]
+    assert fields(text, **taking(notes(text)["inferred_column"])) == [ARC, ARC]
+
+
 def test_excluded_rows_are_marked():
     *rows, unclear = read(table("exclude", "", "1", "0", "Yes", "maybe")).rows
     assert [row.excluded for row in rows] == [False, True, False, True]

@@ -33,6 +33,11 @@ def test_percent_that_no_header_states_stops_the_file(text):
     assert fields(text, **taking(stop(text))) == [ARC]
 
 
+def test_a_title_that_states_another_unit_stops_the_file():
+    text = f"All results in ppb\n{HEADER}\n{ROW}"
+    assert fields(text, **taking(stop(text))) == [ARC]
+
+
 def test_new_oil_is_not_taken_for_percent():
     assert fields(f"{HEADER},CO\n0.8,0.3,0.1,0.1,0,4")[0]["h2"] == 0.8
     assert fields(f"{HEADER}\n0.8,0.3,0.1,0.1,0")[0]["h2"] == 0.8

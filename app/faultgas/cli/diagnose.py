@@ -14,6 +14,8 @@ from typing import BinaryIO, Literal
 
 from faultgas.cli.reader_arguments import add_reader_arguments, read_path
 from faultgas.cli.terminal import (
+    BAD_ROWS,
+    ERRORS_SHOWN,
     Counts,
     cause_of,
     count_lines,
@@ -23,6 +25,7 @@ from faultgas.cli.terminal import (
     show_table,
     table_rows,
 )
+from faultgas.collector import spare_the_collector
 from faultgas.diagnosis.loading import load_diagnoser
 from faultgas.domain.errors import InvalidInputError
 from faultgas.settings import Settings
@@ -31,10 +34,6 @@ from faultgas.tables.plain_text import printable
 from faultgas.tables.results import Results, diagnose_rows
 from faultgas.tables.streams import batched
 from faultgas.tables.writers import write
-
-BAD_ROWS = 1
-#: Bad rows named on standard error. The output has every one.
-ERRORS_SHOWN = 20
 
 _Format = Literal["table", "csv", "json", "xlsx"]
 _FORMATS: dict[str, _Format] = {"table": "table", "csv": "csv", "json": "json", "xlsx": "xlsx"}
@@ -56,6 +55,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     form = _output_format(arguments.format, target)
     if target and target.exists() and arguments.file.exists() and target.samefile(arguments.file):
         raise InvalidInputError("The output would overwrite the input. Choose another name.")
+    spare_the_collector()
     file = read_path(arguments.file, arguments, settings)
     diagnoser, _ = load_diagnoser(settings.model_dir, load_profiles(settings.limits))
     counts: Counts = Counter()
@@ -80,7 +80,9 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
             else:
                 show_table(rows)
             output.write(
-                "\n".join(["", *file_lines(file), *count_lines(file, counts), ""]).encode()
+                "\n".join(
+                    ["", *file_lines(file, file.notes), *count_lines(file, counts), ""]
+                ).encode()
             )
         else:
             if form == "csv" and target:
@@ -94,7 +96,13 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     ]
     if form != "table" or target:
         errors = [printable(f"{row.place}: {cause_of(why)}") for row, why in bad[:ERRORS_SHOWN]]
-        print(*errors, *file_lines(file), *count_lines(file, counts), sep="\n", file=sys.stderr)
+        print(
+            *errors,
+            *file_lines(file, file.notes),
+            *count_lines(file, counts),
+            sep="\n",
+            file=sys.stderr,
+        )
     return BAD_ROWS if bad or file.incomplete else 0
 
 

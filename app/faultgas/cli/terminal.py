@@ -10,7 +10,7 @@ from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.faults import PRIORITIES
 from faultgas.domain.samples import Sample
 from faultgas.tables.fields import FIELD_NAMES
-from faultgas.tables.messages import FileError, as_flag, listed, worded
+from faultgas.tables.messages import FileError, Message, as_flag, listed, worded
 from faultgas.tables.plain_text import printable
 from faultgas.tables.results import Result, Results
 from faultgas.tables.rows import FileRow, SampleFile
@@ -19,6 +19,10 @@ from faultgas.tables.summary import unread_columns
 #: How many diagnoses had each priority and fault.
 Counts = Counter[tuple[str | None, str | None]]
 
+#: The exit status when some rows were bad.
+BAD_ROWS = 1
+#: Bad rows named in a summary. The output has every one.
+ERRORS_SHOWN = 20
 #: A terminal gets this many rows of a longer file. A file or a pipe gets them all.
 ROWS_SHOWN = 100
 _HEADERS = ("Row", "Asset", "Part", "Sampled", "Priority", "Fault", "Prob.", "Status", "Reason")
@@ -119,7 +123,7 @@ def show_table(rows: list[Sequence[str]]) -> None:
     Console().print(table)
 
 
-def file_lines(file: SampleFile) -> Iterator[str]:
+def file_lines(file: SampleFile, notes: Sequence[Message]) -> Iterator[str]:
     """How a file was read."""
     used = (column for column in file.columns() if column["field"])
     read = dict.fromkeys(
@@ -128,7 +132,7 @@ def file_lines(file: SampleFile) -> Iterator[str]:
     yield f"Read {', '.join(read)}."
     if unread := unread_columns(file):
         yield f"Not read: {listed(unread, len(unread))}."
-    yield from dict.fromkeys(printable(worded(note, as_flag)) for note in file.notes)
+    yield from dict.fromkeys(printable(worded(note, as_flag)) for note in notes)
 
 
 def count_lines(file: SampleFile, counts: Counts) -> Iterator[str]:

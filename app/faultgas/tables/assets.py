@@ -1,16 +1,16 @@
 """Which transformer each row belongs to, and what the file says of each."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from faultgas.domain.names import fold
 from faultgas.domain.samples import Sample
 from faultgas.tables.cells import text_of
 from faultgas.tables.fields import DETAIL_NAMES, IGNORE
 from faultgas.tables.messages import FileError, listed, message
-from faultgas.tables.plain_text import unescape
+from faultgas.tables.plain_text import printable, unescape
 from faultgas.tables.rows import FileRow, SampleFile
 from faultgas.tables.table import Table
 
@@ -47,8 +47,8 @@ def unify_spellings(file: SampleFile) -> None:
     changed: dict[str | None, str] = {}
     for name, _ in Counter([row.asset for row in file.rows]).most_common():
         if name:
-            key = "".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
-            if usual.setdefault(key, " ".join(name.split())) != name:
+            key = fold(printable(name)).rstrip(".")
+            if usual.setdefault(key, " ".join(printable(name).split())) != name:
                 changed[name] = usual[key]
     if changed:
         for row in file.rows:

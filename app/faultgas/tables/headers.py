@@ -86,7 +86,7 @@ def gas_misspelt(header: str, missing: frozenset[str]) -> str | None:
 def header_score(row: Row, mapping: Mapping) -> int:
     """How many different fault gases a row names, itself or through the user's mapping."""
     texts = [cell if isinstance(cell, str) else "" for cell in row[:MAX_COLUMNS]]
-    gases = {gas_named(text) for text in texts if not text[:1].isdigit() or len(text) > 6}
+    gases = set(map(gas_named, texts))
     for index, key in mapped_keys(enumerate(texts, 1), mapping).items():
         # A position is in every row, so it counts only where a name stands in it.
         if key[0] != "#" or text_of(row[index])[:1].isalpha():

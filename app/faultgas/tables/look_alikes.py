@@ -10,6 +10,7 @@ from difflib import get_close_matches
 
 from faultgas.domain.compartments import compartment_named
 from faultgas.domain.fluids import fluid_named
+from faultgas.domain.gases import GASES
 from faultgas.tables.cells import Cell, text_of
 from faultgas.tables.dates import is_date, is_day_count
 from faultgas.tables.fields import FIELD_NAMES, IGNORE, SHEET_KEY
@@ -24,6 +25,7 @@ _ASSET_WORDS = frozenset().union(*FIELD_WORDS["asset"][:4])
 _DATE_WORDS = FIELD_WORDS["sampled_at"][1]
 _LIKE_A_NAME = re.compile(r"(?=.*\d)(?=.*[^\W\d]).{2,40}")
 _FAULT_CODES = frozenset(["d1", "d2", "pd", "dt", "normal"])
+_FLUIDS_IN_NORMS = ("natural", "synthetic", "ester", "fr3", "midel", "silicone")
 #: A column with more different words than this is free text.
 _MOST_KINDS = 40
 #: Elsewhere in a file, these are more often something else than a fluid or a compartment.
@@ -54,6 +56,9 @@ def find_date(table: Table) -> None:
         is_kind = (lambda c: is_date(c) or is_day_count(c)) if said & _DATE_WORDS else is_date
         if not said & OTHER_DATES and table.holds(index, is_kind):
             found.append(index)
+    if table.turned and not found:  # The heading of a certificate, whose dates lost their format.
+        above = min((table.columns[gas] for gas in GASES if gas in table.columns), default=0) - 1
+        found = [above] if above in table.unused() and table.holds(above, is_day_count) else []
     if len(found) > 1 or (found and _is_constant_for_each_asset(table, found[0])):
         raise _which(table, found, "sampled_at")
     if found:
@@ -182,6 +187,8 @@ def find_equipment(table: Table, options: ReadOptions) -> None:
                 name = FIELD_NAMES[field]
                 cause = f"{table.title_of(index)!r} looks like the {name}: {listed(values, 3)}."
                 raise table.doubt(index, "doubtful_column", cause, field, f"it is the {name}")
+    if "fluid" not in table.columns and not options.fluid:
+        _find_norms(table, kinds)
 
 
 def _meaning(text: str, named: Callable[[str], str | None]) -> str | None:
@@ -201,6 +208,26 @@ def _is_open(table: Table, field: str) -> bool:
     index = table.columns[field]
     vague = field == "compartment" and (rank(table.headers[index], field) or (0,))[0] > 1
     return vague and {compartment_named(v[:80]) for v in table.values(index)} <= {"main_tank"}
+
+
+def _find_norms(table: Table, kinds: dict[int, list[str]]) -> None:
+    """An export without a fluid still names the limits it was judged by, as in TRN_ESTER_69KV."""
+    for index, values in kinds.items():
+        telling = [value for value in values if _fluid_in(value)]
+        if telling and "norm" in words(table.headers[index]) and index in table.unused():
+            fluids = {value: _fluid_in(value) for value in telling}
+            cells: list[Cell] = [fluids.get(text_of(cell)) for cell in table.column(index)]
+            table.columns["fluid"] = table.add_column("fluid", cells)
+            cause = f"The fluid is taken from {table.title_of(index)!r}: {listed(telling, 3)}."
+            table.notes.append(
+                table.about(index, "inferred_column", cause, {IGNORE: "leave it out"})
+            )
+            return
+
+
+def _fluid_in(norm: str) -> str | None:
+    kept = [word for word in words(norm) if word in _FLUIDS_IN_NORMS]
+    return fluid_named(" ".join(kept))
 
 
 def _find_tank(table: Table, kinds: dict[int, list[str]]) -> None:

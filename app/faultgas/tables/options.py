@@ -38,7 +38,3 @@ class ReadOptions:
 def entries(given: Sequence[str]) -> Sequence[str]:
     """The entries of a repeatable option, which a caller in Python may give as one string."""
     return [given] if isinstance(given, str) else given
-
-
-def option(name: str, value: str) -> str:
-    return f"{name}={value}"

@@ -19,11 +19,9 @@ from faultgas.tables.layouts.finding import find_tables
 from faultgas.tables.messages import FileError, Message, listed, message
 from faultgas.tables.numbers import NumberReader, is_value, marks_in
 from faultgas.tables.options import DecimalMark, ReadOptions
-from faultgas.tables.rows import FileRow, SampleFile
+from faultgas.tables.rows import SampleFile
 from faultgas.tables.samples import read_rows
 from faultgas.tables.table import Table
-
-Entry, Reading = FileRow, SampleFile
 
 
 def read_file(data: bytes, options: ReadOptions) -> SampleFile:

@@ -1,7 +1,7 @@
 """A file's rows with their diagnoses, and their JSON."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NotRequired
+from typing import NotRequired, cast
 
 from typing_extensions import TypedDict
 
@@ -13,11 +13,9 @@ from faultgas.domain.errors import InvalidInputError, NotFoundError
 from faultgas.domain.faults import Fault, Priority
 from faultgas.domain.fluids import fluid_named
 from faultgas.domain.samples import Sample
-from faultgas.tables.messages import Column as Column
 from faultgas.tables.messages import FileError, Message
 from faultgas.tables.rows import FileRow, SampleFile
 from faultgas.tables.summary import FileSummary
-from faultgas.tables.summary import summary as summary
 
 Result = Diagnosis | InvalidInputError
 Results = Iterator[tuple[FileRow, Result]]
@@ -116,7 +114,7 @@ def _place(row: FileRow) -> Place:
 
 
 def _failed(row: FileRow, error: InvalidInputError) -> FailedRow:
-    cause: RowProblem = {**problem(422, str(error), error.errors)}
+    cause = cast(RowProblem, problem(422, str(error), error.errors))
     if isinstance(error, FileError):
         cause["message"] = error.message
     skipped = row.skipped or row.excluded

@@ -34,9 +34,9 @@ class FileRow:
     def asset_as_written(self) -> str | None:
         return self.respelt_from or self.asset
 
-    def text(self, name: str | int | None) -> str:
+    def text(self, name: str) -> str:
         """The cell of a field, or "" if the table lacks it."""
-        return self._text(self.table.columns.get(name) if isinstance(name, str) else name)
+        return self._text(self.table.columns.get(name))
 
     def under(self, header: str) -> str:
         """The cell under a header, in any case, or "" if the table lacks it."""
@@ -64,14 +64,6 @@ class SampleFile:
     #: How the file writes its numbers, for an answer in the same style.
     delimiter: str = ","
     decimal: DecimalMark = "point"
-
-    @property
-    def entries(self) -> list[FileRow]:
-        return [row for row in self.rows if not row.skipped]
-
-    @property
-    def skipped(self) -> list[FileRow]:
-        return [row for row in self.rows if row.skipped]
 
     def columns(self) -> list[Column]:
         return [column for table in self.tables for column in table.described()]

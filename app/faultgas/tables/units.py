@@ -52,7 +52,15 @@ def gases_in_percent(table: Table, mapping: Mapping, options: ReadOptions) -> se
     throughout = all(states_percent(headers[gas]) for gas in key_gases) and any(
         table.columns[gas] not in mapped for gas in key_gases
     )
-    titled = any(states_percent_by_volume(text_of(cell)) for row in table.titles for cell in row)
+    titles = [text_of(cell) for row in table.titles for cell in row]
+    titled = any(map(states_percent_by_volume, titles))
+    if options.unit is None and not any(map(states_ppm, [*titles, *headers.values()])):
+        for title in (
+            t for t in titles if other_unit(t) == "ppb" and "furfural" not in table.columns
+        ):
+            cause = f"The title {title[:60]!r} says ppb, and gases must be in ppm or percent."
+            choices = {"ppm": _UNIT_CHOICES["ppm"]}
+            raise FileError(message("unit", cause, "unit", choices, sheet=table.sheet.name))
     unstated = options.unit == "percent" or (titled and options.unit is None)
     found = set()
     for gas, header in headers.items():

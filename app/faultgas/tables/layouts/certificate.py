@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from faultgas.tables.cells import MAX_COLUMNS, Cell, Row, Sheet, check_cells, check_columns, text_of
 from faultgas.tables.dates import is_date
-from faultgas.tables.headers import is_unit
+from faultgas.tables.headers import gas_named, is_unit
 from faultgas.tables.layouts.across import check_tables
 from faultgas.tables.layouts.titles import field_labelled, stated_in
 from faultgas.tables.numbers import is_value
@@ -49,10 +49,11 @@ def _start(rows: list[list[Cell]], between: range) -> int:
 
 def _turn(sheet: Sheet, rows: dict[int, list[Cell]], at: int, gas_rows: list[int]) -> Table:
     after = range(at + 1, len(rows[gas_rows[0]]))
+    gas_rows = [*gas_rows, *_stack_side_lists(rows, at, gas_rows, len(sheet.rows))]
     numeric = [column for column in after if any(is_value(rows[i][column]) for i in gas_rows)]
     unit_columns = [c for c in after if any(is_unit(text_of(rows[i][c])) for i in gas_rows)]
     headings = [row for i, row in rows.items() if i < gas_rows[0] and not _is_form(row, at)]
-    asides = _not_samples(headings, numeric)
+    asides = _not_samples(headings, numeric, _first_side_label(rows, numeric, gas_rows))
     samples = [column for column in numeric if column not in asides]
 
     table = Table(sheet, [], numbers=[column + 1 for column in numeric], turned=True)
@@ -75,6 +76,35 @@ def _turn(sheet: Sheet, rows: dict[int, list[Cell]], at: int, gas_rows: list[int
     return table
 
 
+def _stack_side_lists(
+    rows: dict[int, list[Cell]], at: int, gas_rows: list[int], end: int
+) -> list[int]:
+    """Move gases that are listed beside the others to rows of their own, numbered from `end`."""
+    added: list[int] = []
+    for index in gas_rows:
+        row = rows[index]
+        seen = {gas_named(text_of(row[at]))}
+        for column in range(at + 1, len(row) - 1):
+            gas = gas_named(cell) if isinstance(cell := row[column], str) else None
+            if gas and gas not in seen and any(map(is_value, row[column + 1 :])):
+                moved: list[Cell] = [*[None] * at, *row[column:], *[None] * (column - at)]
+                row[column:] = [None] * (len(row) - column)
+                added.append(end + len(added))
+                rows[added[-1]] = moved
+                break
+    return added
+
+
+def _first_side_label(rows: dict[int, list[Cell]], numeric: list[int], gas_rows: list[int]) -> int:
+    """The first column of words past the values. What follows may be another list, as of ratios."""
+    width = len(rows[gas_rows[0]])
+    for column in range(numeric[0] + 1 if numeric else width, width):
+        texts = {text_of(rows[index][column]) for index in gas_rows} - {""}
+        if column not in numeric and any(text[0].isalpha() and not is_unit(text) for text in texts):
+            return column
+    return width
+
+
 def _is_form(row: Row, at: int) -> bool:
     """Whether a row has further labels, as in "Transformer:, T1, Serial:, 123"."""
     later = [text for text in map(text_of, row[at + 1 : MAX_COLUMNS]) if text]
@@ -82,7 +112,7 @@ def _is_form(row: Row, at: int) -> bool:
     return labelled and bool(field_labelled(text_of(row[at])) or text_of(row[at]).endswith(":"))
 
 
-def _not_samples(headings: list[list[Cell]], numeric: list[int]) -> dict[int, str]:
+def _not_samples(headings: list[list[Cell]], numeric: list[int], side: int) -> dict[int, str]:
     """The columns of numbers that are limits, methods and the like, each with the reason."""
     dates = max(headings, key=lambda row: sum(is_date(row[c]) for c in numeric), default=None)
     dated = [column for column in numeric if dates and is_date(dates[column])]
@@ -94,6 +124,8 @@ def _not_samples(headings: list[list[Cell]], numeric: list[int]) -> dict[int, st
             continue
         if telling and not (dates and column in dated and telling == [text_of(dates[column])]):
             asides[column] = f"the column is headed {telling[-1][:40]!r}, and is no sample"
+        elif column > side and column not in dated:
+            asides[column] = "the column belongs to another list, beside the gases"
         elif dates and dated and column not in dated:
             heading = text_of(dates[column])
             # One with a digit may be a mistyped date, which should be an error.

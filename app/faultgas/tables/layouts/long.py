@@ -1,8 +1,10 @@
 """One gas to a row, as laboratory systems and historians export it."""
 
 from collections import Counter
+from functools import cache
 from operator import itemgetter
 
+from faultgas.domain.names import fold
 from faultgas.tables.cells import Cell, Row, Sheet, check_cells, check_columns, text_of
 from faultgas.tables.dates import is_date
 from faultgas.tables.fields import IGNORE, Mapping
@@ -10,6 +12,7 @@ from faultgas.tables.headers import gas_named, is_unit, other_unit, rank
 from faultgas.tables.layouts.across import fill
 from faultgas.tables.messages import FileError, listed, message
 from faultgas.tables.numbers import SIGNS, is_value, signed
+from faultgas.tables.plain_text import printable
 from faultgas.tables.table import Table
 from faultgas.tables.vocabulary import NOT_A_SAMPLE, VALUE_WORDS, words
 
@@ -83,10 +86,15 @@ def _sample_keys(results: Table, at: int, identity: list[int], others: list[int]
     Where a gas repeats, another column must tell the samples apart, such as a sample number. It is
     one that makes no more samples than the repeats call for.
     """
-    keys: list[object] = [tuple(text_of(row[i]) for i in identity) for row in results.rows]
+    keys: list[object] = []
+    folded = cache(lambda cell: fold(printable(text_of(cell))))
+    for row in results.rows:
+        key = tuple(folded(row[index]) for index in identity)
+        # A report may name the sample only on its first row.
+        keys.append(key if any(key) or not keys else keys[-1])
     repeats: dict[object, int] = {}
-    for (key, _), count in Counter(zip(keys, results.column(at), strict=True)).items():
-        repeats[key] = max(count, repeats.get(key, 0))
+    for (shared, _), count in Counter(zip(keys, results.column(at), strict=True)).items():
+        repeats[shared] = max(count, repeats.get(shared, 0))
     needed = sum(repeats.values())
     for index in others if needed > len(repeats) else ():
         finer: list[object] = list(zip(keys, results.column(index), strict=True))

@@ -1,1 +1,0 @@
-DETAIL_PREFIX = "details."
