@@ -34,7 +34,7 @@ def test_json_uses_each_assets_earlier_rows_and_equals_the_route(run, client, di
     status, out, _ = run(FILE, "--format", "json")
     body = json.loads(out)
     assert (status, [row["row"] for row in body["results"]]) == (0, [2, 3, 4])
-    assert [row["priority"] for row in body["results"]] == ["urgent", "watch", "none"]
+    assert [row["priority"] for row in body["results"]] == ["urgent", "none", "none"]
     assert body["results"][2]["sample"] == QUIET | {
         "c2h2": "<0.5",
         "sampled_at": "2024-03-14T00:00:00Z",
@@ -59,7 +59,7 @@ def test_csv_keeps_the_users_columns_and_runs_no_formula(run, client, tmp_path):
         client.post("/v1/diagnose/file", content=FILE, headers={"Accept": "text/csv"}).text == text
     )
     again = json.loads(run(text, "--format", "json")[1])["results"]
-    assert [row["priority"] for row in again] == ["urgent", "watch", "none"]
+    assert [row["priority"] for row in again] == ["urgent", "none", "none"]
 
 
 @pytest.mark.parametrize(

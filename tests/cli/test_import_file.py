@@ -54,6 +54,6 @@ def test_a_terminal_is_shown_progress(run, monkeypatch):
 
 
 def test_an_export_from_toa4_imports_with_no_options(run):
-    report = json.loads(run(shared("data/field/toa-fleet.csv").read_text(), "--json")[1])
+    report = json.loads(run(shared("field/toa-fleet.csv").read_text(), "--json")[1])
     assert report["stored"] + len(report["skipped"]) == 2731
     assert report["stored"] >= 2613

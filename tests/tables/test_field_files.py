@@ -11,7 +11,7 @@ from tests.tables.files import read
 
 
 def field_file(name):
-    return read(shared(f"data/field/{name}").read_bytes())
+    return read(shared(f"field/{name}").read_bytes())
 
 
 @pytest.mark.parametrize(

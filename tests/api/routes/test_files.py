@@ -61,7 +61,8 @@ def test_an_outline_and_one_row_agree_with_the_whole(client):
     assert whole[1]["priority"] == "urgent"
     assert post(client, data, row=2, row_sheet="New").json()["results"] == whole[1:]
     outline = post(client, data, detail="outline").json()["results"][1]
-    assert outline == {name: whole[1][name] for name in outline} and "branches" not in outline
+    assert outline == {name: whole[1][name] for name in outline}
+    assert "branches" not in outline
     assert_problem(post(client, data, row=9), 404, "no row 9")
 
 
