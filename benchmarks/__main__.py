@@ -14,7 +14,7 @@ PARTS = {
         service.contention,
         service.start_up,
         files.files,
-        fleet.fleet,
+        *fleet.PARTS,
     )
 }
 

@@ -116,7 +116,8 @@ def running_service(folder, *arguments, command=BIN / "faultgas", popen=None, **
 
 
 class Postgres:
-    def __init__(self, folder):
+    def __init__(self, folder, fsync):
+        self._fsync = fsync
         installed = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         self._bin = Path(program("initdb", *installed)).parent
         self._folder, self._port, self._names = folder, free_port(), itertools.count()
@@ -131,7 +132,7 @@ class Postgres:
         subprocess.run(command, cwd=self._folder, user=self._user, check=True, capture_output=True)
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self._port} -k '' -c fsync=off"
+        options = f"-h 127.0.0.1 -p {self._port} -k '' -c fsync={self._fsync}"
         self._run("pg_ctl", "-w", "-l", "log", "-o", options, "start")
 
     def stop(self):
@@ -160,9 +161,9 @@ class Postgres:
 
 
 @contextmanager
-def running_postgres():
+def running_postgres(fsync=False):
     with tempfile.TemporaryDirectory() as folder:
-        server = Postgres(folder)
+        server = Postgres(folder, fsync)
         server.start()
         try:
             yield server
