@@ -1,64 +1,223 @@
-"""The fleet on SQLite: 5,000 assets and 1,000,000 samples."""
+"""The stored fleet: posts, late readings, imports, recomputing, a large fleet and PostgreSQL."""
 
 import json
+import sqlite3
 import statistics
-from datetime import timedelta
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, ExitStack, closing
+from datetime import UTC, datetime, timedelta
 from functools import partial
+from itertools import count, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from benchmarks.harness import Server, faultgas, report, seconds
-from benchmarks.samples import START, fleet_csv, varied
+import numpy as np
 
-ASSETS, SAMPLES_EACH, ASSETS_A_FILE = 5000, 200, 500
-REPEATS = 300
+from benchmarks.harness import (
+    BIN,
+    CACHE,
+    WRK_SECONDS,
+    Server,
+    faultgas,
+    free_port,
+    released,
+    report,
+    seconds,
+    serving,
+)
+from benchmarks.samples import PATTERNS, fleet_csv, varied
+from faultgas.domain.gases import FAULT_GASES
 
+#: `post.lua` puts each of this many monitors in the place of UNIT, in turn.
+MONITORS, CONNECTIONS = 200, 32
+POSTS = "/v1/assets/UNIT/samples"
+#: More readings than any run can post, so that none is a repeat.
+_PLENTY = 8000 * WRK_SECONDS
+_MINUTE = timedelta(minutes=1)
 
-def fleet() -> None:
-    with faultgas() as server:
-        taken = 0.0
-        for first in range(0, ASSETS, ASSETS_A_FILE):
-            body = fleet_csv(range(first, first + ASSETS_A_FILE), SAMPLES_EACH)
-            server.reconnect()
-            taken += seconds(partial(server.call, "/v1/import", body))
-        assert json.loads(server.call("/v1/assets"))["total"] == ASSETS
-        report("Import, in files of 100,000 rows", ASSETS * SAMPLES_EACH / taken, "samples/s")
-
-        samples, names = varied(), iter(range(ASSETS))
-        single = seconds(
-            lambda: server.call("/v1/diagnose", json.dumps(next(samples)).encode()), 3000
-        )
-        report("One `/v1/diagnose`, with this client", single * 1000, "ms")
-        reads = {
-            "The fleet's first page": lambda: server.call("/v1/assets"),
-            "One asset's condition": lambda: server.call(f"/v1/assets/T{next(names)}"),
-            "A search of the fleet": lambda: server.call(f"/v1/assets?q=T{next(names)}"),
-        }
-        for name, read in reads.items():
-            taken = seconds(read, REPEATS)
-            report(name, taken * 1000, "ms", f"≤ {20 * single * 1000:.3g}" * ("search" not in name))
-
-        short, long = (_posting(server, readings) for readings in (100, 10_000))
-        report("Posting a reading after 100 hourly ones", short * 1000, "ms")
-        report("Posting a reading after 10,000", long * 1000, "ms", f"≤ {2 * short * 1000:.3g}")
-        report(
-            "Export",
-            ASSETS * SAMPLES_EACH / seconds(lambda: server.call("/v1/export")),
-            "samples/s",
-        )
+Reading = dict[str, float | str]
 
 
-def _posting(server: Server, readings: int) -> float:
-    """The median time to post, each to an asset that has about `readings` already."""
-    times = []
-    for asset in range(ASSETS + readings, ASSETS + readings + 5):
-        history = fleet_csv(range(asset, asset + 1), readings, timedelta(hours=1))
-        server.call("/v1/import?source=monitor", history)
-        (latest,) = json.loads(server.call(f"/v1/assets/T{asset}/samples?order=newest&limit=1"))[
-            "items"
+def _readings(monitors: int, first: datetime, spacing: timedelta = _MINUTE) -> Iterator[Reading]:
+    """Each monitor's in turn, with 3 % of noise. One in ten is on a unit with a fault."""
+    rng = np.random.default_rng(0)
+    faults = list(PATTERNS.values())[1:]
+    levels = np.array(
+        [
+            (*(faults[n // 10 % len(faults)] if n % 10 == 9 else PATTERNS["normal"]), 300, 2500)
+            for n in range(monitors)
         ]
-        del latest["diagnosis"]
-        for hour in range(readings, readings + 20):
-            body = json.dumps(latest | {"sampled_at": (START + timedelta(hours=hour)).isoformat()})
-            times.append(
-                seconds(partial(server.call, f"/v1/assets/T{asset}/samples", body.encode()))
-            )
-    return statistics.median(times)
+    )
+    for step in count():
+        stamp = {"sampled_at": (first + step * spacing).isoformat(), "source": "monitor"}
+        for ppm in (levels * rng.normal(1, 0.03, levels.shape)).round(2).tolist():
+            yield dict(zip(FAULT_GASES, ppm, strict=True)) | stamp
+
+
+def _posting_rate(server: Server, path: str = POSTS, connections: int = CONNECTIONS) -> float:
+    """Readings a second. A short run comes first, so that every asset exists and has a state."""
+    readings = _readings(MONITORS, datetime.now(UTC) - timedelta(days=1))
+    server.wrk(path, islice(readings, 40 * MONITORS), connections, 2)
+    return server.wrk(path, islice(readings, _PLENTY), connections)["rate"]
+
+
+def _store_only() -> AbstractContextManager[Server]:
+    port = free_port()
+    command = [BIN / "uvicorn", "benchmarks.store_only:app", "--port", str(port)]
+    return serving(command, port, "/health/ready")
+
+
+def stored() -> None:
+    """200 monitors on 32 connections, one core, SQLite."""
+    with _store_only() as server:
+        plain = _posting_rate(server)
+    with faultgas() as server:
+        stateless = server.wrk("/v1/diagnose", islice(varied(), 20_000), CONNECTIONS)["rate"]
+        rate = _posting_rate(server)
+    report("A service that only stores each reading", plain, "readings/s")
+    report("`/v1/diagnose`", stateless, "samples/s")
+    report("Stored and diagnosed", rate, "readings/s")
+    report("Against only storing", rate / plain, "times", "≥ 2")
+    report("Against `/v1/diagnose`", 100 * rate / stateless, "%", "≥ 25")
+
+
+def late() -> None:
+    """Ten days of readings a minute apart, and then more, one at a time."""
+    readings = list(islice(_readings(1, datetime.now(UTC) - timedelta(days=11)), 14_500))
+    held_back = {
+        "Minutes": [14_398 - 2 * n for n in range(20)],
+        "Hours": [14_200 - 13 * n for n in range(20)],
+        "Days": [13_000 - 401 * n for n in range(20)],
+    }
+    rows = sorted(set(range(14_400)).difference(*held_back.values()))
+    lines = [",".join(readings[0]), *(",".join(map(str, readings[n].values())) for n in rows)]
+    with faultgas() as server:
+        server.call("/v1/import?asset=T0", "\n".join(lines).encode())
+
+        def post(which: list[int]) -> float:
+            bodies = (json.dumps(readings[n]).encode() for n in which)
+            path = POSTS.replace("UNIT", "T0")
+            return statistics.median(seconds(partial(server.call, path, body)) for body in bodies)
+
+        in_order = post(list(range(14_400, 14_440)))
+        report("A reading in order", in_order * 1000, "ms")
+        for name, which in held_back.items():
+            report(f"{name} late", post(which) / in_order, "times that", "≤ 5")
+
+
+def imports() -> None:
+    """2,000 rows, of few assets and of many."""
+    with faultgas() as server:
+        server.call("/v1/import", fleet_csv(range(20), 10))
+        firsts = count(10_000, 10_000)
+
+        def taken(assets: int) -> float:
+            files = [fleet_csv(range(n, n + assets), 2000 // assets) for n in islice(firsts, 3)]
+            return min(seconds(partial(server.call, "/v1/import", file)) for file in files)
+
+        few, many = taken(20), taken(2000)
+    report("Importing 2,000 rows of 20 assets", few, "s")
+    report("Importing 2,000 assets of one row", many / few, "times that", "≤ 3")
+
+
+def waiting() -> None:
+    """A monitor posts ten times a second while a file of 200,000 rows is imported."""
+    with faultgas() as server:
+        report("The longest post during an import", _longest_post(server), "s", "≤ 2")
+
+
+def _longest_post(server: Server) -> float:
+    """The monitor's own asset is among the 1,000 in the file."""
+    readings, longest = _readings(1, datetime.now(UTC) - timedelta(days=30)), 0.0
+
+    def post() -> None:
+        server.call(POSTS.replace("UNIT", "T0"), json.dumps(next(readings)).encode())
+
+    body = fleet_csv(range(1000), 200)
+    post()
+    with ThreadPoolExecutor() as clients:
+        importing = clients.submit(Server(server.port, server.pid).call, "/v1/import", body)
+        while not wait([importing], 0.1).done:
+            longest = max(longest, seconds(post))
+        assert json.loads(importing.result())["stored"] == 200_000
+    return longest
+
+
+def recompute() -> None:
+    """10,000 assets of five samples, after a change of model."""
+    before, now = _recomputing(released), _recomputing(faultgas)
+    report("Recomputing 10,000 assets, release 474b9ba", before, "s of CPU")
+    report("Recomputing 10,000 assets", now, "s of CPU", f"≤ {before / 10:.3g}")
+
+
+def _recomputing(start: Callable[..., AbstractContextManager[Server]]) -> float:
+    with TemporaryDirectory(dir=CACHE) as folder:
+        with start(FAULTGAS_DATA_DIR=folder) as server:
+            server.call("/v1/import", fleet_csv(range(10_000), 5, timedelta(days=200)))
+        # As a change of model leaves them.
+        with closing(sqlite3.connect(Path(folder) / "faultgas.db")) as database, database:
+            database.execute("UPDATE assets SET model_version = 'another'")
+        with start(FAULTGAS_DATA_DIR=folder) as server:
+            server.call("/v1/assets?limit=1")
+            began = server.cpu_seconds()
+            assert json.loads(server.call("/v1/recompute", b""))["recomputed"] == 10_000
+            return server.cpu_seconds() - began
+
+
+def scale() -> None:
+    """500 assets with 100,000 samples, and then 5,000 with 1,000,000."""
+    with faultgas() as server:
+        size = 0
+        for assets in (500, 5000):
+            taken = 0.0
+            for first in range(size, assets, 500):
+                body = fleet_csv(range(first, first + 500), 200)
+                server.reconnect()
+                taken += seconds(partial(server.call, "/v1/import", body))
+            report(f"{assets:,} assets: import", (assets - size) * 200 / taken, "samples/s")
+            size = assets
+            _time_the_reads(server, assets)
+        report("The service's peak memory", server.megabytes("VmHWM"), "MB")
+
+
+def _time_the_reads(server: Server, assets: int) -> None:
+    names = (f"T{n % assets}" for n in count(0, 7))
+    note = {"kind": "note", "at": "2020-01-01"}
+    calls = {
+        "the first page": lambda: server.call("/v1/assets"),
+        "a page by date": lambda: server.call("/v1/assets?sort=resample_by&offset=400"),
+        "a search": lambda: server.call(f"/v1/assets?q={next(names)}"),
+        "the summary": lambda: server.call("/v1/summary"),
+        "one asset": lambda: server.call(f"/v1/assets/{next(names)}"),
+        "its trend": lambda: server.call(f"/v1/trend?asset={next(names)}"),
+        "a note": lambda: server.call(
+            "/v1/events", json.dumps(note | {"asset": next(names)}).encode()
+        ),
+    }
+    for name, call in calls.items():
+        report(f"{assets:,} assets: {name}", seconds(call, 40) * 1000, "ms")
+    taken = seconds(partial(server.call, "/v1/export"))
+    report(f"{assets:,} assets: export", assets * 200 / taken, "samples/s")
+
+
+def postgresql() -> None:
+    """The posts of `stored`. Each replica has its own monitors, and they all share two cores."""
+    from tests.support import running_postgres
+
+    with running_postgres(fsync=True) as database:
+        for replicas in (1, 2):
+            url = database.new_database()
+            with ExitStack() as running, ThreadPoolExecutor() as clients:
+                servers = [
+                    running.enter_context(faultgas(FAULTGAS_DATABASE_URL=url))
+                    for _ in range(replicas)
+                ]
+                paths = [POSTS.replace("UNIT", f"{n}-UNIT") for n in range(replicas)]
+                rate = sum(clients.map(_posting_rate, servers, paths))
+            report(f"PostgreSQL, replicas: {replicas}", rate, "readings/s")
+        with faultgas(FAULTGAS_DATABASE_URL=database.new_database()) as server:
+            report("The longest post during an import", _longest_post(server), "s", "≤ 2")
+
+
+PARTS = (stored, late, imports, waiting, recompute, scale, postgresql)

@@ -1,7 +1,9 @@
 import csv
 import io
+import json
 
-from tests.support import ARC, QUIET, assert_problem, client_for, on
+from tests.fleet.calls import as_csv, correct, event, ids, listed, path, post, samples
+from tests.support import ARC, QUIET, assert_problem, on
 
 FILE = """Transformer;Date;H2;CH4;C2H6;C2H4;C2H2
 T1;14/09/2024;12;6;4;3;8,5
@@ -31,45 +33,123 @@ def test_an_import_reports_every_row_that_it_leaves_out(fleet):
     assert (again["stored"], again["duplicates"]) == (0, 4)
 
 
-def test_a_file_without_dates_or_an_asset_is_refused(fleet):
-    assert_problem(
-        fleet.post("/v1/import", content="Transformer,Year,H2\nT1,1998,5"), 422, "sampled_at"
-    )
-    assert_problem(fleet.post("/v1/import", content="Date,H2\n2024-01-01,5"), 422, "asset")
+def test_a_file_without_dates_or_an_asset_is_refused(lite):
+    assert_problem(lite.post("/v1/import", content="Transformer,Year,H2\nT1,1998,5"), 422, "date")
+    assert_problem(lite.post("/v1/import", content="Date,H2\n2024-01-01,5"), 422, "asset")
 
 
-def test_an_export_imports_to_the_same_fleet_and_runs_no_formula(fleet, tmp_path):
-    details = {
-        "name": '@Nord, "1"',
-        "notes": "'quoted",
-        "year_built": 2001,
-        "oil_treated_at": on(50),
+def test_a_preview_says_what_would_go_where_and_stores_nothing(lite):
+    post(lite, QUIET, asset="t1")
+    preview = lite.post("/v1/import?preview=true", content=FILE).json()
+    assert (preview["id"], ids(lite), len(samples(lite, "t1"))) == (None, ["t1"], 1)
+    assert preview["assets"][1] == {
+        **{"id": "t1", "new": False, "matched": ["T1"], "stored": 2, "duplicates": 1},
+        **{"first": "2024-03-14T00:00:00Z", "last": "2024-09-14T00:00:00Z"},
     }
-    fleet.put("/v1/assets/=1+1", json=details)
-    fleet.put("/v1/assets/empty", json={"fluid": "ester"})
-    fleet.put("/v1/assets/TOTAL", json={})
-    for name in ("=1+1", "Total"):
-        for sample in (
-            QUIET
-            | {"sampled_at": on(0), "c2h2": "<0.125", "h2": 1.234, "id": "-x", "age_years": 3},
-            QUIET
-            | {"sampled_at": "2022-06-01T01:02:03.456789Z", "co": "ND", "h2": 1e-7, "id": "007"},
-            ARC | {"sampled_at": on(300), "compartment": "tap_changer"},
-            ARC | {"sampled_at": on(300), "source": "monitor"},
-        ):
-            assert fleet.post(f"/v1/assets/{name}/samples", json=sample).status_code == 201
-    exported = fleet.get("/v1/export").text
-    assert not any(
-        cell.startswith(tuple("=+-@")) for row in csv.reader(io.StringIO(exported)) for cell in row
-    )
+    assert lite.post("/v1/import", content=FILE).json() | {"id": None} == preview
 
-    with client_for(data_dir=tmp_path / "other") as other:
-        report = other.post("/v1/import", content=exported).json()
-        assert (report["stored"], report["skipped"]) == (8, [])
-        for path in ("/v1/assets", "/v1/assets/=1+1/samples", "/v1/export"):
-            assert other.get(path).text == fleet.get(path).text
-    assert fleet.post("/v1/import", content=exported).json()["duplicates"] == 8
-    assert (
-        len(fleet.get("/v1/export", params={"asset": "Total", "start": on(1)}).text.splitlines())
-        == 4
+
+def test_an_import_can_report_its_progress(lite):
+    def lines(file):
+        lines = lite.post("/v1/import", content=file, headers={"Accept": "application/x-ndjson"})
+        return lines, list(map(json.loads, lines.text.splitlines()))
+
+    _, (*progress, last) = lines(FILE)
+    assert (progress[0], last["report"]["stored"]) == ({"done": 0, "total": 9}, 3)
+    assert_problem(lines("Date,H2\n2024-01-01,5")[0], 422, "asset")
+
+
+def test_rows_in_another_case_join_the_stored_asset_and_an_exact_match_wins(lite):
+    post(lite, QUIET, asset="TX-9")
+    rows = [("tx-9", QUIET | {"date": on(day)}) for day in (100, 200)]
+    report = lite.post("/v1/import", content=as_csv([*rows, ("TX-9", ARC | {"date": on(300)})]))
+    assert (ids(lite, "priority=urgent"), len(samples(lite, "TX-9"))) == (["TX-9"], 4)
+    (note,) = report.json()["notes"]
+    assert "'tx-9' was taken to mean 'TX-9'" in note
+    lite.put(path("tx-9"), json={})
+    lite.post("/v1/import", content=as_csv([*rows, ("TX-9", ARC | {"date": on(301)})]))
+    assert (len(samples(lite, "tx-9")), len(samples(lite, "TX-9"))) == (2, 5)
+
+
+def test_a_laboratorys_file_and_a_monitors_keep_their_sources(lite):
+    for days in ([0, 365, 730], [800 + n / 4 for n in range(60)]):
+        file = as_csv(("T1", QUIET | {"date": on(day)}) for day in days)
+        assert lite.post("/v1/import", content=file).json()["stored"] == len(days)
+        assert lite.post("/v1/import", content=file).json()["duplicates"] == len(days)
+    assert [len(samples(lite, query=f"source={s}")) for s in ("lab", "monitor")] == [3, 60]
+
+
+def test_undoing_an_import_takes_away_only_what_it_brought(fleet):
+    post(fleet, QUIET, asset="old")
+    fleet.patch(path("old"), json={"name": "Old"})
+    before = fleet.get(path("old")).json()
+    rows = [(name, ARC | {"date": on(9), "serial": "S1"}) for name in ("old", "new", "used")]
+    report = fleet.post("/v1/import?name=wrong.csv", content=as_csv(rows)).json()
+    assert (ids(fleet, "priority=urgent&q=s1&sort=id")) == ["new", "old", "used"]
+    (past,) = listed(fleet, "/v1/imports")
+    assert (past["id"], past["name"], past["stored"]) == (report["id"], "wrong.csv", 3)
+    post(fleet, QUIET, 50, "used")
+    assert fleet.delete(f"/v1/imports/{report['id']}").status_code == 204
+    assert (ids(fleet, "priority=none"), fleet.get(path("old")).json()) == (["old", "used"], before)
+    assert (len(ids(fleet)), listed(fleet, "/v1/imports")) == (2, [])
+    assert_problem(fleet.delete(f"/v1/imports/{report['id']}"), 404)
+
+
+def test_an_old_export_does_not_take_a_unit_out_of_service_or_undo_details(lite):
+    lite.put(path("T1"), json={"name": "Spare", "in_service": False, "rated_kv": 33})
+    old = lite.get("/v1/export").text
+    lite.put(path("T1"), json={"name": "North"})
+    lite.post("/v1/import", content=old)
+    asset = lite.get(path("T1")).json()
+    assert (asset["name"], asset["in_service"], asset["rated_kv"]) == ("North", True, 33)
+
+
+def test_an_export_imports_to_the_same_fleet_and_runs_no_formula(fleet, lite):
+    details = {
+        **{"name": '@Nord, "1"', "notes": "'quoted", "year_built": 2001, "serial": "007"},
+        **{"oil_treated_at": on(50), "rated_mva": 12.5, "tap_changer": "resistive"},
+        **{"shared_oil": True, "limits": {"main_tank": {"high": {"h2": 300}}}},
+    }
+    fleet.put(path("=1+1"), json=details)
+    fleet.put(path("empty"), json={"fluid": "ester", "in_service": False})
+    for name in ("TOTAL", "Total"):
+        fleet.put(path(name), json={})
+    for name in ("=1+1", "Total"):
+        for day, more in enumerate(
+            [
+                {"c2h2": "<0.125", "h2": 1.234, "id": "-x", "age_years": 3, "furfural": 1.25},
+                {"sampled_at": "2022-01-02T01:02:03.456789Z", "co": "ND", "h2": 1e-7, "id": "007"},
+                ARC | {"compartment": "tap_changer", "tap_changer": "vacuum", "fluid": "FR3"},
+                {"compartment": "bushing", "position": "+H1", "water": 9},
+                {"source": "monitor", "c2h2": 65535, "c2h6": -0.3, "co": "ERR"},
+                {},
+                ARC,
+            ]
+        ):
+            assert post(fleet, QUIET | {"source": "lab"} | more, day, name).status_code == 201
+        correct(fleet, 5, name, h2=13, note="=Typed wrongly,\nit seems.")
+        correct(fleet, 6, name, excluded=True, note="Mislabelled.")
+        event(fleet, "inspection", 20, name, fault="T2", text="-Hot; joint")
+        event(fleet, "repair", 21, name, compartment="bushing", position="H1")
+    exported = fleet.get("/v1/export").text
+    cells = {cell for row in csv.reader(io.StringIO(exported)) for cell in row} - {"-0.3"}
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+
+    report = lite.post("/v1/import", content=exported).json()
+    assert (report["stored"], report["events"], report["skipped"], report["notes"]) == (
+        14,
+        5,
+        [],
+        [],
     )
+    for url in ("/v1/assets", f"{path('=1+1')}/samples", "/v1/export"):
+        assert lite.get(url).text == fleet.get(url).text
+    events = [
+        sorted(str(found | {"id": 0}) for found in listed(client, "/v1/events"))
+        for client in (lite, fleet)
+    ]
+    assert events[0] == events[1]
+    again = fleet.post("/v1/import", content=exported).json()
+    assert (again["duplicates"], again["events"], again["id"]) == (14, 0, None)
+    part = fleet.get("/v1/export", params={"asset": "Total", "start": on(6), "end": on(21)})
+    assert len(part.text.splitlines()) == 3

@@ -49,9 +49,13 @@ class _Remark(BaseModel):
     note: Paragraph
 
 
-def contents_of(file: SampleFile) -> Contents:
+def check_importable(file: SampleFile) -> None:
     file.require("sampled_at")
     file.require("asset")
+
+
+def contents_of(file: SampleFile) -> Contents:
+    check_importable(file)
     own = {id(t) for t in file.tables if not DETAIL_COLUMNS.keys().isdisjoint(t.headers)}
     contents = Contents(exported=bool(own))
     named: dict[str | None, Named] = {}

@@ -103,15 +103,10 @@ class SampleRecord:
         answer = self.answer
         if answer is None:
             return None
-        status = answer["status"]
-        outline = Outline(
-            priority=answer["priority"],
-            fault=answer["fault"],
-            status=status["level"] if isinstance(status, dict) else status,
-            uncertainty=answer["uncertainty"],
-            model_version=answer["model_version"],
-        )
-        return orjson.dumps(outline).decode()
+        if isinstance(status := answer["status"], dict):
+            outline = {name: answer.get(name) for name in Outline.__annotations__}
+            return orjson.dumps(outline | {"status": status["level"]}).decode()
+        return orjson.dumps(answer).decode()
 
 
 def reading_of(sample: Sample) -> str:

@@ -1,8 +1,11 @@
 """The stored fleet."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import AsyncGenerator, Callable
 from datetime import timedelta
 from functools import partial
+
+from typing_extensions import TypedDict
 
 from faultgas.db.engine import Database
 from faultgas.diagnosis.diagnoser import Diagnoser
@@ -13,6 +16,7 @@ from faultgas.fleet.details import AssetDetails
 from faultgas.fleet.edit import Edit
 from faultgas.fleet.events import EventView, NewEvent
 from faultgas.fleet.exporting import export_rows
+from faultgas.fleet.file_contents import check_importable
 from faultgas.fleet.filters import Period
 from faultgas.fleet.ids import matched
 from faultgas.fleet.importing import ImportReport, import_file
@@ -28,6 +32,15 @@ from faultgas.settings import Settings
 from faultgas.tables.options import ReadOptions
 from faultgas.tables.reader import read_file
 from faultgas.tables.streams import csv_rows
+
+PROGRESS_SECONDS = 0.25
+
+
+class ImportProgress(TypedDict):
+    """In rows of the file."""
+
+    done: int
+    total: int
 
 
 class FleetService:
@@ -112,6 +125,31 @@ class FleetService:
         return await lane.run(
             lambda: import_file(self.store, read_file(data, options), actor, name, preview)
         )
+
+    async def import_with_progress(
+        self, data: bytes, options: ReadOptions, actor: str, name: str | None
+    ) -> AsyncGenerator[ImportProgress | ImportReport, None]:
+        """The report comes last. The import goes on even if nobody listens."""
+        progress, read = ImportProgress(done=0, total=0), asyncio.Event()
+        loop = asyncio.get_running_loop()
+
+        def count(rows: int) -> None:
+            progress["done"] = min(progress["done"] + rows, progress["total"])
+
+        def work() -> ImportReport:
+            file = read_file(data, options)
+            check_importable(file)
+            progress["total"] = len(file.rows)
+            loop.call_soon_threadsafe(read.set)
+            return import_file(self.store, file, actor, name, progress=count)
+
+        job = asyncio.create_task(self._lanes.fleet_jobs.run(work))
+        job.add_done_callback(lambda _: read.set())
+        await read.wait()
+        while progress["total"] and not job.done():
+            yield progress.copy()
+            await asyncio.wait([job], timeout=PROGRESS_SECONDS)
+        yield await job
 
     async def undo_import(self, import_id: int, actor: str) -> None:
         work = partial(undo_import, import_id)

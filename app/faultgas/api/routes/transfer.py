@@ -1,41 +1,68 @@
 """The fleet in bulk: import, export, recomputing and the demonstration."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated
 
-from fastapi import Path, Query, Response
+import orjson
+from fastapi import Depends, Path, Query, Response
 from typing_extensions import TypedDict
 
-from faultgas.api.dependencies import Engineer, Pager, Reader, Service
+from faultgas.api.dependencies import Engineer, Pager, Reader, Service, preferred
 from faultgas.api.openapi import also
+from faultgas.api.problems import explain
 from faultgas.api.responses import JsonResponse, Listing, StreamedResponse
 from faultgas.api.routes.files import FILE_BODY, FileBody
 from faultgas.api.routing import new_router
+from faultgas.domain.errors import FaultgasError
 from faultgas.fleet.fields import Line, Time
 from faultgas.fleet.filters import Period
 from faultgas.fleet.importing import ImportReport
 from faultgas.fleet.paging import Paging
 from faultgas.fleet.past_imports import PastImport, past_imports
+from faultgas.services.fleet import ImportProgress
+from faultgas.services.scheduling import Pieces
 
 router = new_router("fleet")
+
+_LINES = "application/x-ndjson"
 
 
 class Recomputed(TypedDict):
     recomputed: int
 
 
-@router.post("/import", response_model=ImportReport, openapi_extra=FILE_BODY)
+@router.post(
+    "/import", response_model=ImportReport, responses=also(_LINES), openapi_extra=FILE_BODY
+)
 async def import_file(
     caller: Engineer,
     file: FileBody,
     services: Service,
+    media_type: Annotated[str, Depends(preferred("application/json", _LINES))],
     preview: Annotated[
         bool, Query(description="Store nothing, and say what would go where.")
     ] = False,
     name: Annotated[Line | None, Query(description="The file's name, for the record.")] = None,
 ) -> Response:
     """Store the rows of a CSV, TSV or XLSX file: all of them but those reported as skipped, or
-    none."""
+    none. With `Accept: application/x-ndjson` the answer is lines of `{"done", "total"}`, and then
+    `{"report"}` or `{"error"}`."""
+    if media_type == _LINES and not preview:
+        steps = services.fleet.import_with_progress(*file, caller.name, name)
+        return StreamedResponse(_as_lines(steps), _LINES, {"X-Accel-Buffering": "no"})
     return JsonResponse(await services.fleet.import_file(*file, caller.name, name, preview))
+
+
+async def _as_lines(steps: AsyncIterator[ImportProgress | ImportReport]) -> Pieces:
+    begun = False
+    try:
+        async for step in steps:
+            yield orjson.dumps({"report": step} if "stored" in step else step) + b"\n"
+            begun = True
+    except FaultgasError as error:
+        if not begun:
+            raise
+        yield b'{"error":%b}\n' % explain(error).body
 
 
 @router.get("/imports", response_model=Listing[PastImport])

@@ -1,0 +1,23 @@
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+
+from faultgas.db.engine import Database
+from faultgas.fleet.store import Fleet
+from faultgas.settings import Settings
+from tests.support import client_for
+
+
+@pytest.fixture
+def store(database_url, diagnoser):
+    """An empty fleet with no service around it, on each kind of database in turn."""
+    with closing(Database(Settings(database_url=database_url))) as database:
+        yield Fleet(database, diagnoser, timedelta(hours=72))
+
+
+@pytest.fixture
+def lite(tmp_path):
+    """A client of a service on SQLite alone, for what involves no SQL of its own."""
+    with client_for(data_dir=tmp_path / "lite") as client:
+        yield client
