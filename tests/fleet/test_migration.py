@@ -67,7 +67,7 @@ def test_it_opens_whole_and_its_conditions_are_worked_out_again(old_database):
 
     assert {name: (a["condition"] or {}).get("priority") for name, a in assets.items()} == {
         **{"TX-9": "urgent", "words": "urgent", "ester": "urgent", "North/Süd 1": "watch"},
-        **{"tx-9": "none", "monitor": "none", "unknown fluid": "none", "empty": None},
+        **{"tx-9": "none", "monitor": "none", "unknown fluid": None, "empty": None},
     }
     assert assets["monitor"]["condition"]["channels"]["c2h2"]["state"] == "failed"
     fluids = [assets[name]["fluid"] for name in ("words", "ester", "unknown fluid")]
