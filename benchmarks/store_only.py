@@ -15,7 +15,7 @@ database = sqlite3.connect("readings.db", isolation_level=None, check_same_threa
 database.executescript(
     f"""PRAGMA journal_mode={"WAL" if wal_is_safe(sqlite3.sqlite_version_info) else "TRUNCATE"};
     PRAGMA synchronous=FULL;
-    CREATE TABLE readings (asset, sampled_at, reading, PRIMARY KEY (asset, sampled_at)) WITHOUT ROWID"""
+    CREATE TABLE readings (asset, at, reading, PRIMARY KEY (asset, at)) WITHOUT ROWID"""
 )
 
 
