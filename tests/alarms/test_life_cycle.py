@@ -45,7 +45,7 @@ def test_an_unacknowledged_alarm_keeps_its_worst_priority_and_reason():
     assert alarm.view(at(101))["priority"] == "investigate"
 
 
-def test_a_priority_that_wavers_escalates_once_a_day_at_most():
+def test_a_priority_that_wavers_unanswered_escalates_once_a_day_at_most():
     alarm = raised("investigate")
     said = [follow(alarm, ["investigate", "urgent"][hour % 2], hour) for hour in range(1, 48)]
     assert said.count("escalated") == 2
@@ -63,6 +63,13 @@ def test_new_gas_just_after_a_step_down_escalates():
     follow(alarm, "investigate", 720)
     assert follow(alarm, "urgent", 721) == "escalated"
     assert alarm.state(at(721)) == "open"
+
+
+def test_a_rise_after_an_acknowledgement_always_escalates():
+    alarm = raised("urgent")
+    life_cycle.acknowledge(alarm, "ann", "A typing slip.", at(1))
+    follow(alarm, "investigate", 2)
+    assert follow(alarm, "urgent", 3) == "escalated"
 
 
 def test_a_return_is_announced_where_nobody_ever_acknowledges():

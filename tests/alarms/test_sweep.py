@@ -2,11 +2,13 @@
 
 import asyncio
 from contextlib import closing
+from datetime import timedelta
 
+from faultgas.alarms import outbox
 from faultgas.db.alarm_tables import alarms as alarm_table
 from faultgas.services.container import Services
 from faultgas.settings import Settings
-from tests.alarms.support import ago, alarms, delivered, post
+from tests.alarms.support import Receiver, ago, alarms, delivered, post
 from tests.support import ARC, QUIET, client_for, wait_for
 
 
@@ -61,3 +63,16 @@ def test_a_monitor_that_its_link_cannot_read_is_a_monitor_alarm(service, receive
     assert alarm["reason"] == "The monitor M1 cannot be read: connection refused."
     assert report(None) == (set(), {"T-1": 1})
     wait_for(lambda: receiver.heard() == ["raised", "cleared"])
+
+
+def test_a_destination_that_is_long_gone_is_forgotten(database_url, receiver, monkeypatch):
+    with client_for(database_url=database_url, **Receiver().settings) as client:
+        post(client, "old", ARC, ago(0, 1))
+        wait_for(lambda: client.get("/v1/destinations").json()["items"][0]["failing"])
+    monkeypatch.setattr(outbox, "FORGET_AFTER", timedelta(0))
+    with closing(Services(Settings(database_url=database_url))) as services:
+        services.delivery.outbox.forget_the_gone()
+    with client_for(database_url=database_url, **receiver.settings) as client:
+        post(client, "new", ARC, ago(0, 1))
+        delivered(client)
+    assert [payload["data"]["asset"] for payload in receiver.taken] == ["new"]

@@ -70,8 +70,12 @@ def follow(alarm: AlarmRecord, concern: Concern | None, moment: Moment) -> Trans
     if held_until:
         alarm.onsets = [*alarm.onsets[1:], moment.evidence]
         alarm.change = "Its cause keeps coming and going."
+    news = _news(alarm.marks, concern.causes, moment.evidence)
+    # However lately it was announced, nobody has answered this rise.
+    if _rank(concern.headline) > _rank(alarm.present) and alarm.state(moment.now) != "open":
+        news = news or f"It is {concern.headline.priority} again."
     alarm.present = concern.headline
-    if news := _news(alarm.marks, concern.causes, moment.evidence):
+    if news:
         return _ask_again(alarm, news, moment.now, "escalated")
     if alarm.acknowledged_at or _rank(concern.headline) >= _rank(alarm.headline):
         alarm.headline = concern.headline

@@ -73,7 +73,7 @@ class Outbox:
         _QUEUE.run(connection, rows)
 
     def enrol(self, destination: Destination) -> None:
-        """Make a destination known to every process, and forget those that are long gone.
+        """Make a destination known to every process.
 
         A new one takes over the backlog of one of its kind that has left the settings: that is a
         corrected URL or a changed password.
@@ -91,14 +91,18 @@ class Outbox:
                 left = {key for key in stored - mine if key.startswith(f"{destination.kind}:")}
                 for key in left:
                     _copy_backlog(connection, key, destination.key)
-            long_ago = now - to_ticks(FORGET_AFTER)
+
+    def forget_the_gone(self) -> None:
+        """Drop the destinations that left the settings long ago, and what was kept for them."""
+        mine = {known.key for known in self.destinations}
+        long_ago = destinations.c.configured_at < ticks_now() - to_ticks(FORGET_AFTER)
+        with self._database.writing() as connection:
             connection.execute(
-                destinations.delete().where(
-                    destinations.c.configured_at < long_ago, destinations.c.key.not_in(mine)
-                )
+                destinations.delete().where(long_ago, destinations.c.key.not_in(mine))
             )
             unknown = outbox.c.destination.not_in(sa.select(destinations.c.key))
-            connection.execute(outbox.delete().where(unknown, outbox.c.destination.not_in(mine)))
+            gone = outbox.c.destination.not_in(mine)
+            connection.execute(outbox.delete().where(unknown, gone))
 
     def due(self, destination: Destination) -> list[list[Queued]]:
         """What to send next, the most urgent first. Each list goes as one: a message, or a digest.

@@ -8,7 +8,7 @@ from contextlib import closing
 from faultgas.access.key_copy import KeyCopy
 from faultgas.access.named_keys import TRUST_SECONDS, NamedKey, NamedKeys
 from faultgas.access.roles import Role, command_actor
-from faultgas.db.engine import Database
+from faultgas.db.engine import Database, database_url
 from faultgas.settings import Settings
 
 _ROLES = {role.word: role for role in Role if role >= Role.READER}
@@ -39,8 +39,9 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         if arguments.action == "add":
             first = not keys.every_key()
             print(keys.add(arguments.name, _ROLES[arguments.role], command_actor()), flush=True)
-            if first and not settings.api_keys:
-                print("Keys are in force: this machine's programs need one too.", file=sys.stderr)
+            if first:  # Run in another folder, the command would have made another database.
+                where = database_url(settings).database
+                print(f"Every service that uses {where} needs keys from now on.", file=sys.stderr)
         else:
             keys.revoke(arguments.name, command_actor())
         KeyCopy(settings).write(keys.ring())

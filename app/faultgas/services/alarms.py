@@ -25,7 +25,7 @@ _REPORT_SECONDS = 600
 
 class AlarmService:
     def __init__(self, fleet: Fleet, outbox: Outbox, background: Background, lanes: Lanes) -> None:
-        self._fleet, self._lanes = fleet, lanes
+        self._fleet, self._outbox, self._lanes = fleet, outbox, lanes
         self._store = Alarms(fleet, outbox)
         self.queries = AlarmQueries(fleet.database)
         self._reported: dict[tuple[str, str], tuple[str | None, float]] = {}
@@ -59,6 +59,7 @@ class AlarmService:
 
     async def _keep_sweeping(self) -> None:
         while True:
+            await self._lanes.writes.run(self._outbox.forget_the_gone)
             sweep, until = Sweep(self._fleet, self._store), monotonic() + _AFRESH_SECONDS
             while monotonic() < until:
                 await self._lanes.writes.run(sweep.look)

@@ -55,8 +55,8 @@ class KeyService:
             try:
                 await self._refresh(stateless)
             except UnavailableError:
-                # Where there has never been a named key, a wrong key is wrong, outage or not.
-                if self._ring.in_force:
+                # A 401 makes a gateway give up, so it is only for a key that cannot be a named one.
+                if self._ring.in_force or not self._trusted_until:
                     raise
         return self._ring.callers.get(wanted)
 
