@@ -113,7 +113,7 @@ def _digest(payloads: list[Payload], public_url: str) -> Wording:
     if left_out := len(latest) - len(listed):
         lines.append(f"And {left_out:,} more, none of them an urgent one that waits.")
     lines.append(f"All alarms: {public_url}/#/alarms" if public_url else "The page has them all.")
-    counts = Counter(
+    counts: Counter[str] = Counter(
         p.data["priority"] if p.data["kind"] == "gas" else p.data["kind"] for p in waiting
     )
     counts["acknowledged or closed"] = len(others)

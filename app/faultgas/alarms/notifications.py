@@ -61,5 +61,5 @@ class Notification(Destination):
 
 
 def notifications(urls: str, public_url: str) -> list[Notification]:
-    listed = dict.fromkeys(parse_urls(urls))
+    listed = dict.fromkeys(parse_urls(urls))  # type: ignore[no-untyped-call]
     return [Notification(number, url, public_url) for number, url in enumerate(listed, 1)]

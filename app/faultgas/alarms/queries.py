@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from pydantic import Field
@@ -125,6 +125,6 @@ def _state(now: datetime) -> sa.ColumnElement[int]:
     )
 
 
-def _order(now: datetime) -> list[sa.ColumnElement[int]]:
+def _order(now: datetime) -> list[sa.ColumnElement[Any]]:
     """By state, then worst first unless it is closed, then newest first."""
     return [_state(now), sa.case((STANDING, alarms.c.urgency), else_=0), -alarms.c.id]

@@ -81,8 +81,9 @@ class FleetMetrics(Collector):
         shown = quality(to_ticks(now - self._fleet.stale_after)).label("quality")
         real = sa.select(assets.c.urgency, shown).where(~assets.c.demo, assets.c.in_service)
         each = real.subquery()
+        counting = sa.select(each.c.urgency, each.c.quality, sa.func.count())
         with self._fleet.reading() as connection:
-            rows = connection.execute(sa.select(*each.c, sa.func.count()).group_by(*each.c)).all()
+            rows = connection.execute(counting.group_by(*each.c)).all()
         return {(BY_URGENCY[urgency], found): count for urgency, found, count in rows}
 
 
