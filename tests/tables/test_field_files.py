@@ -38,6 +38,6 @@ def test_an_export_from_toa4_keeps_its_compartments_apart():
         if not row.skipped
     )
     assert {kind for kind, compartment in found if compartment == "main_tank"} == {"XFMR"}
-    assert {kind for kind, compartment in found if compartment == "selector"} == {"SEL"}
+    assert {compartment for kind, compartment in found if kind == "LTC"} == {"tap_changer"}
     assert len({row.asset for row in file.rows}) == 126
     assert sum(row.excluded for row in file.rows) == 8

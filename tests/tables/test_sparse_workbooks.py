@@ -41,12 +41,12 @@ def sparse_workbooks():
     copies = '<row><c t="s"><v>5</v></c></row>' * 100_000
     return {
         "empty-cells.xlsx": with_rows(f"<row>{'<c/>' * 5_000_000}</row>"),
-        "empty-rows.xlsx": with_rows("<row/>" * 5_000_000),
+        "empty-rows.xlsx": with_rows("<row/>" * 2_000_000),
         "far-corner.xlsx": xlsx(A={**table, 1_048_575: {16_383: 1}}),
         "far-apart.xlsx": xlsx(A={**table, 300_000: {70: 1}}),
         "copied-text.xlsx": rewritten(long_text, SHEET, "</sheetData>", f"{copies}</sheetData>"),
         "far-corner.xls": xls(A={**table, 65_535: {255: 1}}),
-        "empty-cells.ods": ods_with(ods_row([blank * 2_000_000])),
+        "empty-cells.ods": ods_with(ods_row([blank * 1_100_000])),
         "far-corner.ods": ods_with(
             ods_row([blank], repeated("rows", 300_000)),
             ods_row([f"<table:table-cell {repeated('columns', 70)}/>", 1]),
@@ -61,7 +61,9 @@ def sparse_workbooks():
 def test_sparse_workbooks_are_refused_within_two_gibibytes(tmp_path):
     books = sparse_workbooks()
     merged = '</sheetData><mergeCells><mergeCell ref="F2:XFD1048576"/></mergeCells>'
+    styled = ("<row>" + '<c s="0"/>' * 600 + "</row>") * 2000 + "</sheetData>"
     harmless = {
+        "formatted.xlsx": rewritten(xlsx(A=[NAMES, VALUES, VALUES]), SHEET, "</sheetData>", styled),
         "stray-note.xlsx": xlsx(A={0: NAMES, 1: VALUES, 5000: {40: "checked"}}),
         "vast-merge.xlsx": rewritten(
             xlsx(A=[NAMES, [*VALUES, 1], VALUES]), SHEET, "</sheetData>", merged

@@ -57,7 +57,7 @@ class Tally:
     characters: int = 0
     spanned: int = 0
 
-    def check_blanks(self, count: int, where: str) -> None:
+    def check_blanks(self, count: float, where: str) -> None:
         if count > _FREE_BLANKS + _BLANKS_PER_VALUE * self.values:
             raise TooLargeError(
                 f"The workbook has too many empty cells {where}. "

@@ -2,6 +2,7 @@
 
 import posixpath
 from functools import lru_cache
+from math import inf
 from zipfile import ZipFile
 
 from faultgas.tables.cells import Block
@@ -11,6 +12,9 @@ from faultgas.tables.formats.survey import Survey, Tally, changes_meaning, scan
 _BUILT_IN = {"9": "0%", "10": "0.00%"}
 _DIGITS = "0123456789"
 _MAX_STYLES = 200_000
+_LAST_ROW, _LAST_COLUMN = 2**20, 2**14
+#: An empty cell that only carries a style costs time and no memory, so more are put up with.
+_STYLED_PER_BLANK = 5
 
 
 @lru_cache(maxsize=20_000)
@@ -33,7 +37,7 @@ class XlsxParts:
     def __init__(self, archive: ZipFile, tally: Tally) -> None:
         self._archive, self._tally = archive, tally
         self._members = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
-        self._blanks = 0
+        self._elements_seen = 0
         book = self._elements("xl/workbook.xml", "sheet", "calcPr")
         links = self._elements("xl/_rels/workbook.xml.rels", "Relationship")
         targets = {link["Id"]: posixpath.join("/xl", link["Target"]) for _, link in links}
@@ -110,14 +114,17 @@ class XlsxParts:
             if ":" in tag:
                 tag = tag.rpartition(":")[2]
             reading = tag == "v"
+            self._elements_seen += 1
+            if not self._elements_seen % 4096:
+                # No spreadsheet has room for more, so there is no need to count on.
+                beyond = column >= _LAST_COLUMN or row >= _LAST_ROW
+                tally.check_blanks(
+                    inf if beyond else self._elements_seen / _STYLED_PER_BLANK, "in its rows"
+                )
             if tag == "c":
                 cell, formula = attributes, False
                 row, column = _position(cell["r"]) if "r" in cell else (row, column + 1)
-                self._blanks += 1
-                if not self._blanks % 4096:
-                    tally.check_blanks(self._blanks - tally.values, "in its rows")
             elif reading or tag == "is" or tag == "f":
-                tally.values += not formula
                 if column >= survey.width or row >= survey.height:
                     survey.width = max(survey.width, column + 1)
                     survey.height = max(survey.height, row + 1)
@@ -130,8 +137,6 @@ class XlsxParts:
                     survey.formats[row, column] = code
             elif tag == "row":
                 row, column = int(attributes["r"]) - 1 if "r" in attributes else row + 1, -1
-                self._blanks += "r" not in attributes
-                tally.check_blanks(self._blanks - tally.values, "in its rows")
             elif tag == "mergeCell":
                 first, _, last = attributes["ref"].partition(":")
                 (top, left), (bottom, right) = _position(first), _position(last or first)
@@ -139,7 +144,10 @@ class XlsxParts:
 
         def text(value: str) -> None:
             nonlocal reading
-            if reading and (value := value.strip()):
+            if value.isspace():
+                return
+            tally.values += 1
+            if reading:
                 reading = False
                 if cell.get("t") == "s":
                     tally.characters += lengths[int(value)]
