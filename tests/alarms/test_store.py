@@ -123,6 +123,9 @@ def test_an_import_raises_alarms_for_present_conditions_only(service, receiver):
 
 def test_nobody_is_told_of_demonstrations_or_of_units_out_of_service(service, receiver):
     assert service.put("/v1/demo").is_success
+    standing_at_first = len(alarms(service, state="open"))
+    assert service.put("/v1/demo").is_success
+    assert len(alarms(service, state="open")) == standing_at_first
     service.put("/v1/assets/T-1", json={"in_service": False})
     post(service, "T-1", ARC, ago(400))
     assert len(alarms(service)) > 1

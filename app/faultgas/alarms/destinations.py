@@ -1,9 +1,9 @@
 """Where messages go. Only the settings name a destination, and its URL is never shown."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from faultgas.access.keys import digest
 from faultgas.alarms.messages import Message
 
 
@@ -21,8 +21,10 @@ class Destination(ABC):
 
     def __init__(self, kind: str, name: str, url: str) -> None:
         self.kind, self.name = kind, name
+        # Slow to compute, because the URL may hold a password that can be guessed.
+        digest = hashlib.scrypt(url.encode(), salt=b"faultgas", n=2**14, r=8, p=1, dklen=8)
         #: What its messages are queued under.
-        self.key = f"{kind}:{digest(url.encode()).hex()[:16]}"
+        self.key = f"{kind}:{digest.hex()}"
 
     @abstractmethod
     async def send(self, message: Message) -> None:

@@ -1,6 +1,6 @@
 """Messages that wait for their destinations. A row goes only once its receiver has it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -54,20 +54,18 @@ class Outbox:
         #: Those of this process's settings.
         self.destinations: list[Destination] = []
 
-    def put(self, connection: Connection, messages: Sequence[tuple[Message, int]]) -> None:
+    def put(self, connection: Connection, messages: Iterable[tuple[Message, int]]) -> None:
         """Queue messages, each with its urgency, in the transaction that gives rise to them.
 
         They also go to the destinations that only the database knows, because a command may run
-        without the service's settings.
+        without the service's settings. With no destination, `messages` is not read.
         """
-        if not messages:
-            return
         keys = {destination.key for destination in self.destinations}
         keys.update(connection.scalars(sa.select(destinations.c.key)))
         now = ticks_now()
         rows = [
             (key, asset, urgency, message_id, body.decode(), now, 0, 0)
-            for (message_id, asset, body), urgency in messages
+            for (message_id, asset, body), urgency in (messages if keys else ())
             for key in keys
         ]
         _QUEUE.run(connection, rows)

@@ -19,6 +19,7 @@ RECORDS = sa.select(alarms.c.id, alarms.c.record)
 
 #: An outage that its link has not reported again for this long is over: the link is gone.
 _OUTAGE_LASTS = timedelta(days=1)
+_INSERT = Bulk.insert(alarms, alarms.c.keys()[1:])
 _UPDATE = Bulk.insert(alarms, alarms.c.keys(), update=alarms.c.keys()[1:])
 
 
@@ -51,29 +52,33 @@ def among(column: sa.ColumnElement[str], assets: Collection[str]) -> Iterator[Te
 
 def save(connection: Connection, records: Sequence[AlarmRecord]) -> None:
     """New records get their ids."""
-    _UPDATE.run(connection, [(r.id, *_columns(r).values()) for r in records if r.id])
+    _UPDATE.run(connection, [(record.id, *_columns(record)) for record in records if record.id])
     if new := {(record.asset, record.kind): record for record in records if not record.id}:
-        adding = alarms.insert().returning(alarms.c.id, alarms.c.asset, alarms.c.kind)
-        for number, asset, kind in connection.execute(adding, list(map(_columns, new.values()))):
-            new[asset, kind].id = number
+        last = connection.scalar(sa.select(sa.func.max(alarms.c.id))) or 0
+        _INSERT.run(connection, list(map(_columns, new.values())))
+        added = sa.select(alarms.c.id, alarms.c.asset, alarms.c.kind).where(alarms.c.id > last)
+        # Another transaction may have added those of other assets meanwhile.
+        for number, asset, kind in connection.execute(added).all():
+            if record := new.get((asset, kind)):
+                record.id = number
 
 
-def _columns(record: AlarmRecord) -> dict[str, object]:
-    """In the table's order."""
-    return {
-        "asset": record.asset,
-        "kind": record.kind,
-        "record": msgspec.json.encode(record).decode(),
-        "urgency": URGENCY[record.headline.priority],
-        "fault": record.headline.fault,
-        "active": record.present is not None,
-        "acknowledged": record.acknowledged_at is not None,
-        "silent": record.silent,
-        "raised_at": to_ticks(record.raised_at),
-        "shelved_until": _ticks(record.shelved_until),
-        "held_until": _ticks(record.held_until),
-        "closed_at": _ticks(record.closed_at),
-    }
+def _columns(record: AlarmRecord) -> tuple[object, ...]:
+    """In the table's order, after the id."""
+    return (
+        record.asset,
+        record.kind,
+        msgspec.json.encode(record).decode(),
+        URGENCY[record.headline.priority],
+        record.headline.fault,
+        record.present is not None,
+        record.acknowledged_at is not None,
+        record.silent,
+        to_ticks(record.raised_at),
+        _ticks(record.shelved_until),
+        _ticks(record.held_until),
+        _ticks(record.closed_at),
+    )
 
 
 def _ticks(time: datetime | None) -> int | None:

@@ -95,7 +95,8 @@ class Alarms:
     ) -> None:
         now = datetime.now(UTC)
         standing: dict[str, dict[Kind, AlarmRecord]] = defaultdict(dict)
-        for some in records.among(alarms.c.asset, {change.asset for change in changes}):
+        new = {change.asset for change in changes if change.after and not change.before}
+        for some in records.among(alarms.c.asset, {change.asset for change in changes} - new):
             for alarm in records.locked(connection, records.STANDING, some):
                 standing[alarm.asset][alarm.kind] = alarm
         changes = [c for c in changes if every_one or c.asset in standing or not _is_calm(c, now)]
@@ -119,20 +120,20 @@ class Alarms:
                 if kind in own:
                     steps += _followed(own[kind], concern, moment, silent)
                 elif concern:
-                    new = AlarmRecord(
+                    alarm = AlarmRecord(
                         change.asset, kind, now, concern.headline, None, silent=silent
                     )
-                    raised.append((new, concern, moment))
-        self._store(connection, steps + _begun(connection, raised), now)
+                    raised.append((alarm, concern, moment))
+        self._store(connection, steps + _begun(connection, raised, new), now)
 
     def _store(self, connection: Connection, steps: Sequence[Step], now: datetime) -> None:
         records.save(connection, [alarm for alarm, _ in steps])
-        messages = [
-            (announcement(alarm, transition, now), URGENCY[alarm.headline.priority])
-            for alarm, transition in steps
-            if transition
-        ]
-        self._outbox.put(connection, messages)
+        if announced := [(alarm, transition) for alarm, transition in steps if transition]:
+            messages = (
+                (announcement(alarm, transition, now), URGENCY[alarm.headline.priority])
+                for alarm, transition in announced
+            )
+            self._outbox.put(connection, messages)
 
 
 def _is_calm(change: Change, now: datetime) -> bool:
@@ -159,10 +160,10 @@ def _followed(
 
 
 def _begun(
-    connection: Connection, raised: Sequence[tuple[AlarmRecord, Concern, Moment]]
+    connection: Connection, raised: Sequence[tuple[AlarmRecord, Concern, Moment]], new: set[str]
 ) -> list[Step]:
     """A cause may chatter from one alarm to the next, so each inherits the last one's onsets."""
-    earlier = records.last_closed(connection, {alarm.asset for alarm, _, _ in raised})
+    earlier = records.last_closed(connection, {alarm.asset for alarm, _, _ in raised} - new)
     onsets = {(alarm.asset, alarm.kind): alarm.onsets for alarm in earlier}
     for alarm, _, _ in raised:
         alarm.onsets = onsets.get((alarm.asset, alarm.kind), [])

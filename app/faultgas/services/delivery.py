@@ -68,7 +68,7 @@ class DeliveryService:
         self.outbox.destinations.append(destination)
         if leased:
             task = partial(self.deliver, destination)
-            self._background.register(f"deliver {destination.key}", task)
+            self._background.register(f"deliver to {destination.name}", task)
 
     async def health(self) -> list[DestinationHealth]:
         return await self._lanes.reads.run(self.outbox.health)
