@@ -89,3 +89,28 @@ class Life:
             assert str(condition[field]) in str(allowed).split(), (field, condition["reason"])
         assert not warning or warning in codes(condition), codes(condition)
         return condition
+
+
+def random_life(rng, source, count, complete=False):
+    """Samples' fields, in order of time: gas that rests, creeps, jumps and vanishes."""
+    gaps = [1, 7, 30, 80, 200, 400] if source == "lab" else [1 / 24, 0.25, 0.25, 1, 5, 40]
+    at, life = ago(9000) + timedelta(seconds=rng.randrange(10**7)), []
+    scale = rng.choice([0.5, 2, 6, 30])
+    levels = {gas: (ppm or 0.2) * rng.uniform(0, scale) for gas, ppm in CLEAN.items()}
+    levels |= {"co": rng.uniform(50, 900), "co2": rng.uniform(500, 6000)}
+    for _ in range(count):
+        at += timedelta(days=rng.choice(gaps))
+        factor = rng.choice([1, 1, 1, 1, 1.05, 1.15, 1.4, 0.8, 0.1])
+        levels = {gas: ppm * factor for gas, ppm in levels.items()}
+        if rng.random() < 0.2:
+            gas = rng.choice(KEY_GASES)
+            levels[gas] += rng.choice([0.5, 2, 10]) * (3 if gas == "c2h2" else 40)
+        values = {gas: round(ppm * rng.gauss(1, 0.05), 1) for gas, ppm in levels.items()}
+        values["co2"] += 1
+        if not complete and rng.random() < 0.25:
+            gas = rng.choice(KEY_GASES)
+            values |= rng.choice([{gas: None}, {gas: "<1"}, {gas: "<20"}, {gas: 65535}])
+        elif not complete and rng.random() < 0.05:
+            values = dict.fromkeys(values, 0)
+        life.append(values | {"sampled_at": at, "source": source})
+    return life

@@ -10,12 +10,13 @@ from faultgas.diagnosis import notices, wording
 from faultgas.diagnosis.batch import Batch, Judgement
 from faultgas.diagnosis.case import Case
 from faultgas.diagnosis.checks import check_size
-from faultgas.diagnosis.findings import ALARMS
 from faultgas.diagnosis.new_gas import is_modest
 from faultgas.diagnosis.paper import paper_of
 from faultgas.diagnosis.periods import DAY, write_date, write_instant
+from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import Loss, OpenFinding
 from faultgas.diagnosis.status_report import no_status, report_status
+from faultgas.diagnosis.stepping_down import SURVEILLANCE
 from faultgas.diagnosis.unmodelled import scope_notices
 from faultgas.domain.diagnosis import DgaStatus, Diagnosis, Increase, Outline, Quality
 from faultgas.domain.faults import DESCRIPTIONS, FAMILIES, Priority
@@ -103,15 +104,16 @@ class Answerer:
             "model_version": self._version,
         }
 
-
-def outline(judgement: Judgement, model_version: str) -> Outline:
-    return {
-        "priority": judgement.priority,
-        "fault": judgement.verdict.fault,
-        "status": judgement.level,
-        "uncertainty": judgement.verdict.uncertainty,
-        "model_version": model_version,
-    }
+    def outline(self, row: int, judgement: Judgement) -> Outline:
+        case = self._batch.cases[row]
+        return {
+            "priority": judgement.priority,
+            "fault": judgement.verdict.fault,
+            "status": judgement.level,
+            "uncertainty": judgement.verdict.uncertainty,
+            "model_version": self._version,
+            "quality": _quality(case, not math.isnan(sum(case.sample.ppm[:_FIVE]))),
+        }
 
 
 def _methods(batch: Batch, rows: Sequence[int]) -> dict[int, Answers]:
@@ -204,7 +206,7 @@ def _resample_by(case: Case, priority: Priority | None, lead: OpenFinding | None
     days: int = getattr(intervals, priority)
     if lead and lead.gas == "c2h2" and priority == "urgent" and case.due_from <= lead.grew_at:
         days = intervals.new_arc
-    elif any(finding.kind in ("treated", "cleared") for finding in case.findings):
+    elif any(finding.kind in SURVEILLANCE for finding in case.findings):
         days = min(days, SURVEILLANCE_DAYS)
     return write_date(case.due_from + days * DAY)
 

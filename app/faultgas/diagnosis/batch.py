@@ -11,10 +11,11 @@ from faultgas.diagnosis import unmodelled
 from faultgas.diagnosis.case import Case
 from faultgas.diagnosis.changes import NO_PAST, find_trends
 from faultgas.diagnosis.checks import resting
-from faultgas.diagnosis.findings import ALARMS, RANK
 from faultgas.diagnosis.levels import assess_levels
+from faultgas.diagnosis.ranks import ALARMS, RANK
 from faultgas.diagnosis.state import Gases, OpenFinding
 from faultgas.diagnosis.status_report import status_levels
+from faultgas.diagnosis.stepping_down import SURVEILLANCE
 from faultgas.domain.diagnosis import Basis, Level
 from faultgas.domain.faults import GasLevel, Priority
 from faultgas.domain.gases import C2H2, GASES, KEY_GASES
@@ -203,7 +204,7 @@ def _shows_a_fault(finding: OpenFinding) -> bool:
     """Ageing is no fault, and neither is gas that has gone or a ratio that is only watched."""
     if finding.priority in ALARMS:
         return finding.gas != "furfural"
-    is_over = finding.kind in ("treated", "cleared") or finding.gone_at is not None
+    is_over = finding.kind in SURVEILLANCE or finding.gone_at is not None
     return finding.gas in KEY_GASES and not is_over
 
 

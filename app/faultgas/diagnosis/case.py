@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from faultgas.diagnosis.changes import Past
-from faultgas.diagnosis.findings import RANK
 from faultgas.diagnosis.memory import Memory
+from faultgas.diagnosis.ranks import RANK
 from faultgas.diagnosis.state import Loss, OpenFinding
 from faultgas.domain.diagnosis import ChannelState
 from faultgas.domain.gases import KEY_GASES

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from statistics import median
+from operator import sub
 
 from faultgas.diagnosis.causes import error
-from faultgas.diagnosis.findings import ALARMS
 from faultgas.diagnosis.periods import DAY, MONTH
+from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import ChannelRecord, Series
 from faultgas.domain.diagnosis import Channel
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
@@ -15,10 +15,12 @@ from faultgas.standards.profiles import Profile
 
 #: The readings that a channel's steady level and scatter come from.
 WINDOW = 24
-#: Fewer readings say nothing of scatter.
-FEWEST = 9
-#: Scatter is this many times the step between readings that three in four stay within.
-SCATTER = 4
+#: Scatter is this many times a large step between readings: about six standard deviations.
+SCATTER = 4.5
+#: Noise that has been seen is forgotten slowly: this share is kept from day to day.
+SCATTER_KEPT = 0.9
+#: No noise may hide a step of this many times the gas's least error, such as 15 ppm of acetylene.
+MOST_SCATTER = 10
 #: After a longer silence, the earlier readings confirm nothing.
 LONGEST_SILENCE = MONTH
 
@@ -40,15 +42,15 @@ def read_channels(
     repeats = False
     for gas, (channel, value) in enumerate(zip(series.channels, values, strict=True)):
         if value != value:
-            if failed or channel.readings:
-                _note_silence(channel, FAULT_GASES[gas] in failed, at)
+            if (has_failed := FAULT_GASES[gas] in failed) or channel.readings:
+                _note_silence(channel, has_failed, at)
             levels.append(value)
             continue
         if series.tracks[gas].finding and _dropped_out(series, gas, values, profile):
             _note_silence(channel, True, at)
             levels.append(math.nan)
             continue
-        levels.append(_level(channel, value, at))
+        levels.append(_level(channel, value, at, profile.error_ppm[gas]))
         repeats = repeats or (value > 0 and at - channel.changed_at >= FROZEN_FOR)
     if repeats:
         for gas in _frozen(series, at):
@@ -57,18 +59,20 @@ def read_channels(
     return levels
 
 
-def _level(channel: ChannelRecord, value: float, at: float) -> float:
+def _level(channel: ChannelRecord, value: float, at: float, least_error: float) -> float:
     """The steady level, unless two of the last three readings have stepped clear of the scatter."""
     readings = channel.readings
     if at - channel.read_at > LONGEST_SILENCE:
         readings.clear()
     if len(readings) < WINDOW or at // DAY != channel.read_at // DAY:
-        _settle(channel)
+        _settle(channel, least_error)
     if not readings or value != readings[-1]:
         channel.changed_at = at
     elif channel.changed_at == channel.read_at:
         changes = sum(a != b for a, b in pairwise(readings))
-        channel.used_to_vary = len(readings) >= FEWEST and changes >= LIVELY * (len(readings) - 1)
+        channel.used_to_vary = len(readings) >= FROZEN_READINGS and changes >= LIVELY * (
+            len(readings) - 1
+        )
     readings.append(value)
     if len(readings) > WINDOW:
         del readings[0]
@@ -80,13 +84,22 @@ def _level(channel: ChannelRecord, value: float, at: float) -> float:
     return channel.steady if abs(latest - channel.steady) < channel.scatter else latest
 
 
-def _settle(channel: ChannelRecord) -> None:
+def _settle(channel: ChannelRecord, least_error: float) -> None:
+    """Noise both rises and falls between readings, where a fault or a treatment does only one.
+
+    The largest steps are passed over, since they may be spikes.
+    """
     readings = channel.readings
-    channel.steady = median(readings) if readings else math.nan
-    channel.scatter = 0.0
-    if len(readings) >= FEWEST:
-        steps = sorted([abs(b - a) for a, b in pairwise(readings)])
-        channel.scatter = SCATTER * steps[3 * len(steps) // 4 - 1]
+    if not readings:
+        channel.steady, channel.scatter = math.nan, 0.0
+        return
+    ordered = sorted(readings)
+    channel.steady = (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+    steps = sorted(map(sub, readings, readings[1:]))
+    spikes = 1 if len(readings) < WINDOW else 2
+    step = min(-steps[spikes], steps[-1 - spikes]) if len(steps) > spikes else 0.0
+    scatter = max(SCATTER * step, SCATTER_KEPT * channel.scatter)
+    channel.scatter = min(scatter, max(MOST_SCATTER * least_error, channel.steady / 2))
 
 
 def _note_silence(channel: ChannelRecord, failed: bool, at: float) -> None:

@@ -9,8 +9,8 @@ from faultgas.diagnosis.baselines import BASELINE_PERIOD
 from faultgas.diagnosis.case import Case
 from faultgas.diagnosis.changes import past_of
 from faultgas.diagnosis.channels import report_channels
-from faultgas.diagnosis.findings import RANK
 from faultgas.diagnosis.periods import write_instant
+from faultgas.diagnosis.ranks import RANK
 from faultgas.diagnosis.state import Latest, OpenFinding, Record, Series, Standing
 from faultgas.diagnosis.step import bad_channels, due_from, open_findings
 from faultgas.diagnosis.wording import finding_reason

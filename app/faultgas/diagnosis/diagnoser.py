@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Literal, TypeVar
 
 from faultgas.diagnosis import notices
-from faultgas.diagnosis.answers import Answerer, outline
+from faultgas.diagnosis.answers import Answerer
 from faultgas.diagnosis.batch import Batch, Judgement
 from faultgas.diagnosis.case import Case
 from faultgas.diagnosis.conditions import as_condition, choose_case, condition_cases
@@ -85,11 +85,11 @@ class Diagnoser:
 
     def advance(self, courses: Sequence[Course]) -> list[Progress[Diagnosis]]:
         """Take many compartments' next steps, with a diagnosis for each sample to answer."""
-        return self._advance(courses, "diagnosis", lambda a, row, j: a.diagnosis(row, j))
+        return self._advance(courses, "diagnosis", Answerer.diagnosis)
 
     def outline(self, courses: Sequence[Course]) -> list[Progress[Outline]]:
         """As `advance`, with only the outline of each diagnosis."""
-        return self._advance(courses, "outline", lambda _, __, j: outline(j, self.model.version))
+        return self._advance(courses, "outline", Answerer.outline)
 
     def replay(self, courses: Sequence[Course]) -> list[Progress[None]]:
         """As `advance`, with no answers."""

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from faultgas.diagnosis.causes import RELATIVE_ERROR
-from faultgas.diagnosis.findings import ALARMS
 from faultgas.diagnosis.periods import QUARTER
+from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import Series
 from faultgas.domain.gases import H2, KEY_GASES
 from faultgas.standards.profiles import Profile

@@ -5,9 +5,9 @@ import math
 from msgspec.structs import replace
 
 from faultgas.diagnosis.checks import run_checks
-from faultgas.diagnosis.findings import RANK
 from faultgas.diagnosis.memory import Check
 from faultgas.diagnosis.periods import WEEK
+from faultgas.diagnosis.ranks import RANK
 from faultgas.diagnosis.state import OpenFinding, Record, Series
 from faultgas.domain.samples import Sample
 from faultgas.domain.values import Source

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from faultgas.diagnosis import baselines, channels, dips, findings
+from faultgas.diagnosis import baselines, channels, dips, findings, stepping_down
 from faultgas.diagnosis.causes import RELATIVE_ERROR, error, find_cause, quiet_levels
-from faultgas.diagnosis.findings import ALARMS, GONE_SHARE
 from faultgas.diagnosis.periods import DAY, MONTH, QUARTER, WEEK
-from faultgas.diagnosis.state import Loss, OpenFinding, Record, Series
+from faultgas.diagnosis.ranks import ALARMS
+from faultgas.diagnosis.state import ChannelRecord, Loss, OpenFinding, Record, Series, Track
 from faultgas.domain.gases import FAULT_GASES
 from faultgas.domain.samples import Sample
 from faultgas.standards.profiles import Profile
@@ -43,7 +43,7 @@ def take_laboratory_values(
     for gas, (track, value) in enumerate(zip(monitor.tracks, evidence, strict=True)):
         if track.finding and value == value:
             before = track.finding
-            track.finding = findings.checked_by_laboratory(before, gas, value, at, profile)
+            track.finding = stepping_down.checked_by_laboratory(before, gas, value, at, profile)
             if before.disputed and (track.finding is None or track.finding.kind == "cleared"):
                 # What the monitor still shows is its own offset, and not new gas.
                 baselines.accept(track, at)
@@ -70,7 +70,6 @@ def take_reading(
     _follow_gases(monitor, record.lab, levels, at, profile)
 
     unconfirmed = []
-    new_channels = False
     for gas, level in enumerate(levels):
         value = values[gas]
         if value > level and value > quiet[gas] and sample.ppm[gas] > 0:
@@ -79,16 +78,25 @@ def take_reading(
                 cause := find_cause(monitor, gas, values, at, profile, is_old=False)
             ):
                 unconfirmed.append(findings.opened(monitor, gas, values, at, cause, profile))
-        new_channels = new_channels or (not tracks[gas].lows and level == level)
-
-    if new_channels:
-        first = [math.nan if t.lows else level for t, level in zip(tracks, levels, strict=True)]
-        baselines.remember(tracks, first, at)
+        readings = len(monitor.channels[gas].readings)
+        if readings < channels.WINDOW and level == level:
+            _begin_baseline(tracks[gas], monitor.channels[gas], level, at)
     if not days or at // DAY != days[-1][0] // DAY:
         _begin_day(monitor, levels, at)
     if record.lab:
         channels.compare_with_laboratory(monitor, record.lab, at, profile)
     return levels, unconfirmed
+
+
+def _begin_baseline(track: Track, channel: ChannelRecord, level: float, at: float) -> None:
+    """The first level is the baseline, until the scatter shows that it was only noise."""
+    if not track.lows:
+        baselines.remember([track], [level], at)
+    elif (
+        track.first_at == track.low_times[0]
+        and 0 < channel.steady - track.lows[0] < channel.scatter
+    ):
+        track.lows, track.low_times = [channel.steady], track.low_times[:1]
 
 
 def _begin_day(monitor: Series, levels: Sequence[float], at: float) -> None:
@@ -126,9 +134,10 @@ def _follow_gases(
         if track.first_at is None:
             track.first_at = at
         elif (
-            value < GONE_SHARE * before
+            value < stepping_down.GONE_SHARE * before
             and before > profile.typical[gas]
-            and findings.has_vanished(gas, before, value, at - track.measured_at, profile)
+            and not (track.finding and stepping_down.follows_treatment(track.finding, at))
+            and stepping_down.fell_too_fast(gas, before, value, at - track.measured_at, profile)
         ):
             series.losses += (Loss(FAULT_GASES[gas], before, value),)
         track.value = value

@@ -66,10 +66,11 @@ def is_modest(gases: Gases, profile: Profile) -> bool:
 
 def has_jumped(series: Series, gas: int, value: float, at: float, profile: Profile) -> bool:
     track = series.tracks[gas]
-    if track.measured_at < at - WEEK or not track.lows:
-        return False
-    if series.source == "lab":
+    if series.source == "monitor":
+        last_week = [day[1 + gas] for day in series.days if day[0] >= at - WEEK]
+        before = min([value, *last_week])
+    elif track.lows and track.low_times[-1] >= at - WEEK:
         before, _ = lowest(track, at - WEEK)
     else:
-        before = min([track.value, *[day[1 + gas] for day in series.days]])
+        return False
     return value - before > max(JUMP_PPM, error(series, gas, before, profile))

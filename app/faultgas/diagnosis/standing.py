@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from faultgas.diagnosis.findings import RANK
 from faultgas.diagnosis.periods import WEEK
+from faultgas.diagnosis.ranks import RANK
 from faultgas.diagnosis.state import NEVER, OpenFinding, Standing
 from faultgas.domain.faults import Priority
 from faultgas.domain.values import Source

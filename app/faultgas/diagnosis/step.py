@@ -8,17 +8,17 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from faultgas.diagnosis import baselines, findings
+from faultgas.diagnosis import baselines, findings, stepping_down
 from faultgas.diagnosis.case import BadChannel, Case, worst_first
 from faultgas.diagnosis.causes import high_level
 from faultgas.diagnosis.changes import add_point, past_of, pasts_without_resamples
 from faultgas.diagnosis.checks import after_event, run_checks
 from faultgas.diagnosis.course import TREATMENTS, Event, Unit
-from faultgas.diagnosis.findings import RANK
 from faultgas.diagnosis.held_checks import check_finding, hold_checks, needs_checks
 from faultgas.diagnosis.measurements import take_laboratory_values, take_reading
 from faultgas.diagnosis.memory import Memory
 from faultgas.diagnosis.periods import QUARTER
+from faultgas.diagnosis.ranks import RANK
 from faultgas.diagnosis.state import ChannelRecord, Latest, OpenFinding, Record, Series
 from faultgas.domain.gases import C2H2, FAULT_GASES
 from faultgas.domain.samples import Sample
@@ -93,9 +93,9 @@ def take_event(record: Record, event: Event) -> None:
                 baselines.accept(track, at)
                 if track.finding:
                     level = track.finding.value
-                    track.finding = findings.accepted(replace(track.finding, level=level), at)
+                    track.finding = stepping_down.accepted(replace(track.finding, level=level), at)
             for name, finding in series.checks.items():
-                series.checks[name] = findings.accepted(finding, at)
+                series.checks[name] = stepping_down.accepted(finding, at)
     if event.kind == "monitor_removed" and record.monitor:
         # Its findings stay for a laboratory to close. The next monitor has its own baseline.
         record.monitor.seen_at = None

@@ -8,6 +8,7 @@ from faultgas.diagnosis.checks import check_advice, resting
 from faultgas.diagnosis.memory import figure
 from faultgas.diagnosis.periods import YEAR, write_date
 from faultgas.diagnosis.state import OpenFinding
+from faultgas.diagnosis.stepping_down import SURVEILLANCE
 from faultgas.domain.diagnosis import DgaStatus, Reason
 from faultgas.domain.faults import Fault, Priority
 from faultgas.domain.gases import ENGLISH_NAMES, FAULT_GASES, KEY_GASES
@@ -136,7 +137,7 @@ def _cause(finding: OpenFinding, profile: Profile) -> str:
 
 
 def _since_then(finding: OpenFinding) -> str:
-    if finding.treated_at is not None:
+    if finding.treated_at is not None and finding.measured_at < finding.treated_at:
         return f"; it has not been measured since the work of {write_date(finding.treated_at)}"
     if finding.disputed:
         return "; one laboratory sample has not borne out the monitor"
@@ -204,7 +205,7 @@ def advice(
     if priority == "none":
         return _INCOMPLETE if math.isnan(sum(case.sample.ppm[: len(KEY_GASES)])) else _ROUTINE
     if lead is None or priority == "watch":
-        return _SURVEILLANCE if lead and lead.kind in ("treated", "cleared") else _WATCH
+        return _SURVEILLANCE if lead and lead.kind in SURVEILLANCE else _WATCH
     if lead.kind == "check":
         return check_advice(lead.gas)
     if lead.disputed or lead.gone_at is not None:

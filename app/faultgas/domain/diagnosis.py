@@ -127,6 +127,8 @@ class Outline(TypedDict):
     status: int | None
     uncertainty: float
     model_version: str
+    #: Absent from outlines stored in format 1.
+    quality: NotRequired[Quality]
 
 
 class Finding(TypedDict):
