@@ -119,7 +119,11 @@ def test_a_batch_gives_the_answers_that_its_samples_get_alone(diagnoser, diagnos
 def test_no_signal_gets_no_verdict(diagnose, sample):
     found = diagnose(sample)
     assert_no_verdict(found)
-    assert (found["priority"], found["status"]["level"], codes(found)) == (None, None, ["no_signal"])
+    assert (found["priority"], found["status"]["level"], codes(found)) == (
+        None,
+        None,
+        ["no_signal"],
+    )
     assert not any(found["methods"].values())
 
 
