@@ -4,7 +4,19 @@ import pytest
 
 from faultgas.tables.summary import summary
 from tests.support import ARC
-from tests.tables.files import HEADER, ROW, assets, fields, notes, read, stop, taking
+from tests.tables.files import (
+    HEADER,
+    NAMES,
+    ROW,
+    VALUES,
+    assets,
+    fields,
+    notes,
+    read,
+    stop,
+    taking,
+    xlsx,
+)
 
 
 def table(header, *cells):
@@ -61,6 +73,19 @@ def test_rows_without_history_are_counted():
 def test_a_column_of_compartments_is_used(header):
     found = fields(table(header, "Main tank", "OLTC"))
     assert [sample.get("compartment") for sample in found] == [None, "tap_changer"]
+
+
+def test_a_column_of_kinds_of_equipment_is_not_the_asset():
+    text = table("Serial,Equipment", "S1,Transformer", "S2,OLTC")
+    assert (assets(text), fields(text)[1]["compartment"]) == (["S1", "S2"], "tap_changer")
+    assert assets(table("Serial,Equipment", "S1,Main", "S2,GSU")) == ["Main", "GSU"]
+
+
+def test_a_name_that_suggests_a_tap_changer_gets_a_note():
+    assert "'T1 OLTC'" in notes(table("Asset", "T1", "T1 OLTC"))["maybe_tap_changer"]["cause"]
+    data = xlsx(Main=[NAMES, VALUES], OLTC=[NAMES, VALUES])
+    found = fields(data, **taking(notes(data)["maybe_tap_changer"]))
+    assert found == [ARC, ARC | {"compartment": "tap_changer"}]
 
 
 def test_a_tank_that_is_always_main_does_not_hide_the_compartment():

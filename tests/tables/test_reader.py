@@ -26,6 +26,7 @@ from tests.tables.files import (
     [
         *[(utf, "Señal 主变") for utf in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le")],
         *[("cp1252", "Crèvecœur Süd"), ("gbk", "一号主变压器"), ("cp1251", "Подстанция Северная")],
+        ("cp1254", "Bağcılar Şalt Sahası"),
     ],
 )
 def test_encodings_and_delimiters(delimiter, encoding, name):

@@ -8,10 +8,11 @@ from faultgas.domain.fluids import fluid_named
 from faultgas.domain.gases import ENGLISH_NAMES, GASES, KEY_GASES
 from faultgas.tables.cells import Cell, text_of
 from faultgas.tables.dates import is_date
+from faultgas.tables.equipment_columns import find_equipment, note_tap_changers
 from faultgas.tables.fields import FIELD_NAMES, IGNORE, SHEET_KEY, Mapping
 from faultgas.tables.headers import gas_misspelt, gas_named, is_unit, other_unit, rank
 from faultgas.tables.layouts.titles import add_statements
-from faultgas.tables.look_alikes import find_asset, find_date, find_equipment
+from faultgas.tables.look_alikes import find_asset, find_date
 from faultgas.tables.messages import FileError, listed, message
 from faultgas.tables.numbers import SIGNS, is_value
 from faultgas.tables.options import ReadOptions
@@ -49,6 +50,8 @@ def find_columns(table: Table, mapping: Mapping, options: ReadOptions) -> None:
     if site is not None and {"asset", "sampled_at"} <= table.columns.keys():
         _refuse_shared_names(table, site)
     _note_missing_gases(table)
+    if "compartment" not in table.columns and not options.compartment:
+        note_tap_changers(table)
 
 
 def _find_signs(table: Table) -> None:
@@ -97,6 +100,8 @@ def _fits(table: Table, index: int, field: str, tier: int) -> bool:
     if table.is_own_export:
         return True
     match field:
+        case "asset":  # "Equipment" may say which kind was sampled, rather than which unit.
+            return not _holds_kinds_of_equipment(table, index)
         case "sampled_at":
             years = (_YEAR_OR_COUNT.fullmatch(text_of(cell)) for cell in table.filled(index))
             return not all(years) or not any(table.filled(index))
@@ -117,6 +122,18 @@ def _fits(table: Table, index: int, field: str, tier: int) -> bool:
         case "water" | "furfural" | "year_built":
             return not table.holds(index, _is_word)
     return True
+
+
+def _holds_kinds_of_equipment(table: Table, index: int) -> bool:
+    def is_kind(cell: Cell) -> bool:
+        text = text_of(cell)[:80]
+        return not any(map(str.isdigit, text)) and compartment_named(text) is not None
+
+    if not table.holds(index, is_kind):
+        return False
+    values = table.values(index)  # A power station may well call its units "Main" and "GSU".
+    generic = all(value.lower() in ("transformer", "xfmr") for value in values)
+    return generic or (all(map(is_kind, values)) and not all(map(_is_main_tank, values)))
 
 
 def _is_main_tank(text: str) -> bool:

@@ -66,7 +66,7 @@ def _settled(table: Table, kind: _Kind, given: Sequence[str]) -> list[Cell | Fil
     return list(map(known.__getitem__, cells))
 
 
-def equipment_columns(table: Table, options: ReadOptions) -> dict[str, list[Cell | FileError]]:
+def equipment_fields(table: Table, options: ReadOptions) -> dict[str, list[Cell | FileError]]:
     """The fields of a sample that describe what was sampled."""
     columns: dict[str, list[Cell | FileError]] = {}
     for kind, given in ((_FLUID, options.fluid), (_COMPARTMENT, options.compartment)):

@@ -1,15 +1,12 @@
-"""Columns that no header names, and whose cells look like dates, assets, fluids or compartments.
+"""Columns that no header names, and whose cells look like dates or assets.
 
 Leaving one out would change the answers in silence. It is used, with a note, or stops the file.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from difflib import get_close_matches
 
-from faultgas.domain.compartments import compartment_named
-from faultgas.domain.fluids import fluid_named
 from faultgas.domain.gases import GASES
 from faultgas.tables.cells import Cell, text_of
 from faultgas.tables.dates import is_date, is_day_count
@@ -17,7 +14,6 @@ from faultgas.tables.fields import FIELD_NAMES, IGNORE, SHEET_KEY
 from faultgas.tables.headers import rank
 from faultgas.tables.messages import FileError, Message, listed, message
 from faultgas.tables.numbers import is_value
-from faultgas.tables.options import ReadOptions
 from faultgas.tables.table import Table
 from faultgas.tables.vocabulary import FIELD_WORDS, OTHER_DATES, PROPERTIES, words
 
@@ -25,14 +21,9 @@ _ASSET_WORDS = frozenset().union(*FIELD_WORDS["asset"][:4])
 _DATE_WORDS = FIELD_WORDS["sampled_at"][1]
 _LIKE_A_NAME = re.compile(r"(?=.*\d)(?=.*[^\W\d]).{2,40}")
 _FAULT_CODES = frozenset(["d1", "d2", "pd", "dt", "normal"])
-_FLUIDS_IN_NORMS = ("natural", "synthetic", "ester", "fr3", "midel", "silicone")
-#: A column with more different words than this is free text.
-_MOST_KINDS = 40
-#: Elsewhere in a file, these are more often something else than a fluid or a compartment.
-_TOO_COMMON = frozenset(["other", "si", "se", "ne", "min", "mo", "tc", "reg", "ct", "pt", "vt"])
 
 
-def _use(table: Table, index: int, field: str, because: str) -> None:
+def use_column(table: Table, index: int, field: str, because: str) -> None:
     table.columns[field] = index
     cause = f"{table.title_of(index)!r} was read as the {FIELD_NAMES[field]}, since {because}."
     table.notes.append(table.about(index, "inferred_column", cause, {IGNORE: "leave it out"}))
@@ -62,7 +53,7 @@ def find_date(table: Table) -> None:
     if len(found) > 1 or (found and _is_constant_for_each_asset(table, found[0])):
         raise _which(table, found, "sampled_at")
     if found:
-        _use(table, found[0], "sampled_at", "it holds the only dates")
+        use_column(table, found[0], "sampled_at", "it holds the only dates")
         for index in table.unused():
             if rank(table.headers[index], "sampled_at") and "time" not in table.columns:
                 table.columns["time"] = index
@@ -113,7 +104,8 @@ def find_asset(table: Table, given: str | None) -> None:
         return
     candidates = _asset_candidates(table)
     found = [index for index in candidates if _is_headed_like_an_asset(table.headers[index])]
-    found = found or [index for index in candidates if _holds_names(table, index)]
+    if not found and (not given or _rows_share_times(table)):
+        found = [index for index in candidates if _holds_names(table, index)]
     if given:
         for index in (index for index in found if len(table.values(index)) > 1):
             cause = (
@@ -127,7 +119,7 @@ def find_asset(table: Table, given: str | None) -> None:
     elif found:
         if table.columns.get("id") == found[0]:
             del table.columns["id"]
-        _use(table, found[0], "asset", "no other column names one")
+        use_column(table, found[0], "asset", "no other column names one")
 
 
 def ask_for_asset(table: Table, cause: str, tables: list[Table]) -> Message:
@@ -160,80 +152,3 @@ def _holds_names(table: Table, index: int) -> bool:
     named = is_id or table.holds(index, lambda cell: bool(_LIKE_A_NAME.fullmatch(text_of(cell))))
     dates = len(set(zip(table.column(index), table.cells("sampled_at"), strict=True)))
     return named and len(counts) > 1 - is_id and len(counts) <= 0.8 * dates
-
-
-def find_equipment(table: Table, options: ReadOptions) -> None:
-    """A fluid or a compartment other than the default, under a header that is not known."""
-    kinds = {
-        index: values
-        for index in table.unused()
-        if not table.holds(index, is_value) and len(values := table.values(index)) <= _MOST_KINDS
-    }
-    _find_tank(table, kinds)
-    for field, named, usual, given in (
-        ("fluid", fluid_named, "mineral", options.fluid),
-        ("compartment", compartment_named, "main_tank", options.compartment),
-    ):
-        for index, values in kinds.items():
-            if index not in table.unused() or _describes_a_tap_changer(table.headers[index]):
-                continue
-            meanings = {_meaning(value, named) for value in values}
-            known = table.holds(index, lambda cell: bool(_meaning(text_of(cell), named)))  # noqa: B023
-            if not meanings - {None, usual} or not known or not _is_open(table, field):
-                continue
-            if None not in meanings and (usual in meanings or field == "fluid"):
-                _use(table, index, field, f"it holds {listed(values, 3)}")
-            elif not given:
-                name = FIELD_NAMES[field]
-                cause = f"{table.title_of(index)!r} looks like the {name}: {listed(values, 3)}."
-                raise table.doubt(index, "doubtful_column", cause, field, f"it is the {name}")
-    if "fluid" not in table.columns and not options.fluid:
-        _find_norms(table, kinds)
-
-
-def _meaning(text: str, named: Callable[[str], str | None]) -> str | None:
-    short = len(text) <= 40 and len(text.split()) <= 3 and text.lower() not in _TOO_COMMON
-    return named(text) if short else None
-
-
-def _describes_a_tap_changer(header: str) -> bool:
-    """Under such a header, "OLTC" says that the transformer has one, and not what was sampled."""
-    return bool(set(words(header)) & FIELD_WORDS["tap_changer"][0])
-
-
-def _is_open(table: Table, field: str) -> bool:
-    """Whether the field has no column, or only a vague one, such as a tank that is always MAIN."""
-    if field not in table.columns:
-        return True
-    index = table.columns[field]
-    vague = field == "compartment" and (rank(table.headers[index], field) or (0,))[0] > 1
-    return vague and {compartment_named(v[:80]) for v in table.values(index)} <= {"main_tank"}
-
-
-def _find_norms(table: Table, kinds: dict[int, list[str]]) -> None:
-    """An export without a fluid still names the limits it was judged by, as in TRN_ESTER_69KV."""
-    for index, values in kinds.items():
-        telling = [value for value in values if _fluid_in(value)]
-        if telling and "norm" in words(table.headers[index]) and index in table.unused():
-            fluids = {value: _fluid_in(value) for value in telling}
-            cells: list[Cell] = [fluids.get(text_of(cell)) for cell in table.column(index)]
-            table.columns["fluid"] = table.add_column("fluid", cells)
-            cause = f"The fluid is taken from {table.title_of(index)!r}: {listed(telling, 3)}."
-            table.notes.append(
-                table.about(index, "inferred_column", cause, {IGNORE: "leave it out"})
-            )
-            return
-
-
-def _fluid_in(norm: str) -> str | None:
-    kept = [word for word in words(norm) if word in _FLUIDS_IN_NORMS]
-    return fluid_named(" ".join(kept))
-
-
-def _find_tank(table: Table, kinds: dict[int, list[str]]) -> None:
-    """Beside the type of apparatus, TOA4's `tank` tells its like compartments apart."""
-    if "compartment" not in table.columns or "position" in table.columns:
-        return
-    for index in kinds:
-        if words(table.headers[index]) == ["tank"]:
-            table.helping[index] = "position"

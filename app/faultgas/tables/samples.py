@@ -10,7 +10,7 @@ from faultgas.domain.samples import Sample, parse_sample
 from faultgas.tables.assets import assets_as_written
 from faultgas.tables.cells import UNCALCULATED, Cell, text_of
 from faultgas.tables.dates import DateReader
-from faultgas.tables.equipment import equipment_columns
+from faultgas.tables.equipment import equipment_fields
 from faultgas.tables.fields import DETAIL_NAMES, Mapping
 from faultgas.tables.messages import FileError, message
 from faultgas.tables.numbers import NumberReader, signed
@@ -56,7 +56,7 @@ def read_rows(
     for name in ("id", "position", "source"):
         if name in table.columns:
             fields[name] = [unescape(text_of(cell)) or None for cell in table.cells(name)]
-    for name, words in equipment_columns(table, options).items():
+    for name, words in equipment_fields(table, options).items():
         fields[name] = words
         faults |= {at: word for at, word in enumerate(words) if isinstance(word, FileError)}
     if "shared_oil" in table.columns:
