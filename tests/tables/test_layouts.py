@@ -81,6 +81,12 @@ def test_a_second_list_beside_the_gases_is_no_second_sample():
     assert fields(gases) == fields(ratios) == [ARC]
 
 
+def test_results_may_follow_the_limits_and_methods():
+    rows = "".join(f"\n{gas},100,ASTM D3612,{value}" for gas, value in ARC.items())
+    assert fields(f"Gas,Limit,Method,Result{rows}") == [ARC]
+    assert "no samples" in stop(f"Gas,Limit,Method,Limit{rows}")["cause"]
+
+
 def test_dates_across_that_lost_their_format():
     assert fields("Gas,45019,45400\nH2,1,2\nCH4,1,2")[1]["sampled_at"] == "2024-04-18T00:00:00Z"
 

@@ -29,6 +29,10 @@ def test_the_only_column_of_dates_is_used_with_a_note():
     assert fields(text, **taking(notes(text)["inferred_column"])) == [ARC, ARC]
 
 
+def test_a_date_in_three_columns():
+    assert fields(table("Day,Month,Year", "4,3,2024"))[0]["sampled_at"] == "2024-03-04T00:00:00Z"
+
+
 @pytest.mark.parametrize(
     "text",
     [

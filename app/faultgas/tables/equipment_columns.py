@@ -107,10 +107,10 @@ def note_tap_changers(table: Table) -> None:
         cause = f"Sheet {sheet!r} has no compartment column, and was read as main tanks."
         choices = {f"{SHEET_KEY}=compartment": "each sheet is named for its compartment"}
         table.notes.append(message("maybe_tap_changer", cause, "map", choices, sheet=sheet))
-    elif "asset" in table.columns:
-        if names := list(filter(_OLTC.search, table.values(table.columns["asset"]))):
-            cause = (
-                f"The samples of {listed(names, 3)} were read as main tanks. If they are of tap "
-                "changers, add a compartment column that says so."
-            )
-            table.notes.append(message("maybe_tap_changer", cause, sheet=sheet))
+    assets = table.values(table.columns["asset"]) if "asset" in table.columns else []
+    if names := list(filter(_OLTC.search, assets)):
+        cause = (
+            f"The samples of {listed(names, 3)} were read as main tanks. If they are of tap "
+            "changers, add a compartment column that says so."
+        )
+        table.notes.append(message("maybe_tap_changer", cause, sheet=sheet))

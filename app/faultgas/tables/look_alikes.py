@@ -10,15 +10,20 @@ from difflib import get_close_matches
 from faultgas.domain.gases import GASES
 from faultgas.tables.cells import Cell, text_of
 from faultgas.tables.dates import is_date, is_day_count
-from faultgas.tables.fields import FIELD_NAMES, IGNORE, SHEET_KEY
+from faultgas.tables.fields import FIELD_NAMES, IGNORE, SHEET_KEY, spelling
 from faultgas.tables.headers import rank
 from faultgas.tables.messages import FileError, Message, listed, message
 from faultgas.tables.numbers import is_value
 from faultgas.tables.table import Table
-from faultgas.tables.vocabulary import FIELD_WORDS, OTHER_DATES, PROPERTIES, words
+from faultgas.tables.vocabulary import FIELD_WORDS, OTHER_DATES, PROPERTIES, word_set, words
 
 _ASSET_WORDS = frozenset().union(*FIELD_WORDS["asset"][:4])
 _DATE_WORDS = FIELD_WORDS["sampled_at"][1]
+_DATE_PARTS = (
+    word_set("year ano annee jahr anno yil год 年"),
+    word_set("month mes mois monat mese ay месяц 月"),
+    word_set("day dia jour giorno gun день 日"),
+)
 _LIKE_A_NAME = re.compile(r"(?=.*\d)(?=.*[^\W\d]).{2,40}")
 _FAULT_CODES = frozenset(["d1", "d2", "pd", "dt", "normal"])
 
@@ -41,6 +46,7 @@ def _which(table: Table, indices: list[int], field: str) -> FileError:
 def find_date(table: Table) -> None:
     if "sampled_at" in table.columns:
         return
+    _join_date_parts(table)
     found = []
     for index in table.unused():
         said = set(words(table.headers[index]))
@@ -57,6 +63,18 @@ def find_date(table: Table) -> None:
         for index in table.unused():
             if rank(table.headers[index], "sampled_at") and "time" not in table.columns:
                 table.columns["time"] = index
+
+
+def _join_date_parts(table: Table) -> None:
+    """Columns of year, month and day become one of dates."""
+    said = {spelling(table.headers[index]): index for index in table.unused()}
+    parts = [next((said[word] for word in names & said.keys()), None) for names in _DATE_PARTS]
+    indices = [index for index in parts if index is not None]
+    if len(indices) == len(parts):
+        rows = ([text_of(row[index]) for index in indices] for row in table.rows)
+        dates: list[Cell] = ["-".join(row) if any(row) else None for row in rows]
+        table.add_column("-".join(table.headers[index] for index in indices), dates)
+        table.helping |= dict.fromkeys(indices, "sampled_at")
 
 
 def _is_constant_for_each_asset(table: Table, index: int) -> bool:

@@ -50,6 +50,9 @@ def read_file(data: bytes, options: ReadOptions) -> SampleFile:
         _read_tables(file, found, mapping, options, doubts)
         if not file.rows:
             raise doubts[0] if doubts else _nothing_to_read(sheets, file.tables or found)
+        if all(row.skipped and not row.table.is_own_export for row in file.rows):
+            cause = f"The file has no samples; in {file.rows[0].place}, {file.rows[0].sample}."
+            raise doubts[0] if doubts else FileError(message("no_rows", cause))
     except FileError as error:
         error.columns = error.columns or [c for table in found for c in table.described()]
         raise

@@ -53,8 +53,13 @@ def _turn(sheet: Sheet, rows: dict[int, list[Cell]], at: int, gas_rows: list[int
     numeric = [column for column in after if any(is_value(rows[i][column]) for i in gas_rows)]
     unit_columns = [c for c in after if any(is_unit(text_of(rows[i][c])) for i in gas_rows)]
     headings = [row for i, row in rows.items() if i < gas_rows[0] and not _is_form(row, at)]
-    asides = _not_samples(headings, numeric, _first_side_label(rows, numeric, gas_rows))
+    asides = _not_samples(headings, numeric)
     samples = [column for column in numeric if column not in asides]
+    side = _first_side_label(rows, samples, gas_rows)
+    for column in (column for column in samples if column > side):
+        if not any(is_date(row[column]) for row in headings):
+            asides[column] = "the column belongs to another list, beside the gases"
+    samples = [column for column in samples if column not in asides]
 
     table = Table(sheet, [], numbers=[column + 1 for column in numeric], turned=True)
     table.asides = {column + 1: cause for column, cause in asides.items()}
@@ -95,12 +100,14 @@ def _stack_side_lists(
     return added
 
 
-def _first_side_label(rows: dict[int, list[Cell]], numeric: list[int], gas_rows: list[int]) -> int:
+def _first_side_label(rows: dict[int, list[Cell]], samples: list[int], gas_rows: list[int]) -> int:
     """The first column of words past the values. What follows may be another list, as of ratios."""
     width = len(rows[gas_rows[0]])
-    for column in range(numeric[0] + 1 if numeric else width, width):
-        texts = {text_of(rows[index][column]) for index in gas_rows} - {""}
-        if column not in numeric and any(text[0].isalpha() and not is_unit(text) for text in texts):
+    for column in range(samples[0] + 1 if samples else width, width):
+        cells = [text_of(rows[index][column]) for index in gas_rows]
+        labels = [text for text in set(cells) - {""} if not is_value(text) and not is_unit(text)]
+        # Labels all differ, unlike a column of methods or of "OK".
+        if labels and len(labels) == sum(map(bool, cells)):
             return column
     return width
 
@@ -112,7 +119,7 @@ def _is_form(row: Row, at: int) -> bool:
     return labelled and bool(field_labelled(text_of(row[at])) or text_of(row[at]).endswith(":"))
 
 
-def _not_samples(headings: list[list[Cell]], numeric: list[int], side: int) -> dict[int, str]:
+def _not_samples(headings: list[list[Cell]], numeric: list[int]) -> dict[int, str]:
     """The columns of numbers that are limits, methods and the like, each with the reason."""
     dates = max(headings, key=lambda row: sum(is_date(row[c]) for c in numeric), default=None)
     dated = [column for column in numeric if dates and is_date(dates[column])]
@@ -124,8 +131,6 @@ def _not_samples(headings: list[list[Cell]], numeric: list[int], side: int) -> d
             continue
         if telling and not (dates and column in dated and telling == [text_of(dates[column])]):
             asides[column] = f"the column is headed {telling[-1][:40]!r}, and is no sample"
-        elif column > side and column not in dated:
-            asides[column] = "the column belongs to another list, beside the gases"
         elif dates and dated and column not in dated:
             heading = text_of(dates[column])
             # One with a digit may be a mistyped date, which should be an error.
