@@ -34,6 +34,18 @@ def test_a_repeat_is_harmless_and_other_values_conflict(fleet):
     assert fleet.get(SAMPLES).json()["total"] == 2
 
 
+def test_gases_and_furfural_of_one_date_make_one_sample_in_either_order(fleet):
+    results = [{"furfural": 30, "water": 9}, ARC | {"water": 9}]
+    for asset, order in (("A", results), ("B", results[::-1])):
+        statuses = [post(fleet, values, asset=asset).status_code for values in order * 2]
+        assert statuses == [201, 201, 200, 200]
+        assert_problem(post(fleet, {"furfural": 31}, asset=asset), 409)
+        assert_problem(post(fleet, ARC, asset=asset, co=100), 409)
+    (sample,) = samples(fleet, "A")
+    assert ([sample], condition(fleet, "A")) == (samples(fleet, "B"), condition(fleet, "B"))
+    assert (sample["furfural"], sample["diagnosis"]["priority"]) == (30, "urgent")
+
+
 def test_what_cannot_be_stored_creates_nothing(lite):
     next_year = (datetime.now(UTC) + timedelta(days=365)).isoformat()
     assert_problem(lite.post(SAMPLES, json=ARC), 422, "sampled_at")
@@ -106,7 +118,8 @@ def test_a_correction_keeps_what_was_first_reported(fleet):
     typo = QUIET | {"c2h2": 40, "co": 200}
     post(fleet, typo, 100)
     assert condition(fleet)["priority"] == "urgent"
-    correct(fleet, 100, c2h2=4, note="The laboratory misplaced a point.")
+    assert "h2" not in correct(fleet, 100, h2=None).json()
+    correct(fleet, 100, h2=12, c2h2=4, note="The laboratory misplaced a point.")
     fixed = correct(fleet, 100, c2h2=0.4, co=None).json()
     assert (fixed["c2h2"], fixed["first_reported"], "co" in fixed) == (0.4, typo, False)
     assert fixed == samples(fleet)[1]

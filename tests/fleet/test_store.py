@@ -188,7 +188,7 @@ def test_watchers_hear_of_what_matters_and_only_of_the_present(store):
     store.watchers.append(lambda _, changes: told.extend(changes))
     healed = [lab(ARC, 0), lab(QUIET, 100), lab(QUIET, 200), lab(QUIET, 700)]
     import_samples(store, [("T1", fields) for fields in healed])
-    assert [(c.before, c.condition["priority"]) for c in told] == [(None, "none")]
+    assert [(c.before, c.conditions[0]["priority"]) for c in told] == [(None, "none")]
     store_samples(store, ("T1", lab(QUIET, 800)))
     assert len(told) == 1
     store_samples(store, ("T1", lab(ARC, 900)))

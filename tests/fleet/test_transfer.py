@@ -59,6 +59,13 @@ def test_an_import_can_report_its_progress(lite):
     assert_problem(lines("Date,H2\n2024-01-01,5")[0], 422, "asset")
 
 
+def test_another_row_of_the_same_date_hides_no_arc(lite):
+    rows = [("T1", values | {"date": on()}) for values in ({"furfural (ppb)": 30}, QUIET, ARC)]
+    report = lite.post("/v1/import", content=as_csv(rows)).json()
+    assert [skipped["row"] for skipped in report["skipped"]] == [3]
+    assert [(s["c2h2"], s["furfural"]) for s in samples(lite)] == [(260, 30)]
+
+
 def test_rows_in_another_case_join_the_stored_asset_and_an_exact_match_wins(lite):
     post(lite, QUIET, asset="TX-9")
     rows = [("tx-9", QUIET | {"date": on(day)}) for day in (100, 200)]

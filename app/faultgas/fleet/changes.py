@@ -70,7 +70,10 @@ def put_asset(asset_id: str, details: AssetDetails, only_new: bool, edit: Edit) 
 def ensure_asset(asset_id: str, edit: Edit) -> str:
     """The id that a sample for this one would be stored under. A new asset is created."""
     edit.read([asset_id := tidy_id(asset_id)])
-    return edit.for_data(asset_id).id
+    draft = edit.for_data(asset_id)
+    if not draft.before:
+        edit.record("asset.created", draft.id, None, {})
+    return draft.id
 
 
 def patch_asset(asset_id: str, given: AssetDetails, edit: Edit) -> str:
@@ -126,7 +129,7 @@ def correct_sample(
     if values := correction.values():
         fields: Reading = orjson.loads(row.reading)
         # Without a source, a value typed wrongly is refused rather than taken for a bad channel.
-        typed = parse_sample({"h2": 0} | values)
+        typed = parse_sample({"h2": 0} | {k: v for k, v in values.items() if v is not None})
         for warning in typed.warnings:
             raise InvalidInputError(warning["message"].partition(";")[0] + ".")
         new.sample = parse_sample(fields | values, source=row.source or None)

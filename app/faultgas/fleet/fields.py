@@ -28,6 +28,7 @@ def _line(value: object) -> str:
 
 
 def _paragraph(value: object) -> str:
+    value = "" if value is None else value
     if not isinstance(value, str) or len(value) > MAX_PARAGRAPH:
         raise ValueError(f"must be text of at most {MAX_PARAGRAPH:,} characters")
     text = value.replace("\r\n", "\n").strip()

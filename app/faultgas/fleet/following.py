@@ -46,17 +46,18 @@ def follow(
 ) -> list[AssetDraft]:
     """Work out the touched compartments' conditions, and answer their records.
 
-    Returns the drafts given up because they need more than `most_replayed` stored samples.
+    Returns the drafts given up unfinished, once `most_replayed` stored samples were taken.
     """
     given_up: dict[str, AssetDraft] = {}
+    replayed = 0
     for some in in_batches(drafts, _ASSETS_AT_ONCE):
         touched = [(d, part) for d in some for part in d.parts.values() if part.touched]
         for _, part in touched:
             if not part.removed:
                 _settle_source(part)
-        replayed = [draft for draft, part in touched if part.removed or not _appends(part)]
-        history.load_events(replayed)
-        history.load_small(replayed)
+        going_back = [draft for draft, part in touched if part.removed or not _appends(part)]
+        history.load_events(going_back)
+        history.load_small(going_back)
         runs = deque(_Passage(history, draft, part) for draft, part in touched)
         while runs:
             batch, size = [], 0
@@ -67,7 +68,8 @@ def follow(
                 answered = run.take(found)
                 if progress:
                     progress(answered)
-                if not run.done and run.replayed > most_replayed:
+                replayed += len(run.course.items) - answered
+                if not run.done and replayed > most_replayed:
                     given_up[run.draft.id] = run.draft
                 elif not run.done:
                     runs.append(run)
@@ -111,7 +113,7 @@ class _Passage:
         self._history, self.draft, self._part = history, draft, part
         if part.removed:
             _recount(history, draft, part)
-        self.done, self.replayed = False, 0
+        self.done = False
         self._size = _FIRST_ROUND
         self._replays = not _appends(part)
         self._start, self._state, self._unkept = part.tally.latest, part.state, part.tally.unkept
@@ -146,7 +148,6 @@ class _Passage:
                     self._asked[len(items)] = record
                 items.append(item)
                 self._times.append(at)
-        self.replayed += len(items) - len(self._asked)
         self._kept = self._choose_checkpoints()
         self.course = Course(self.draft.unit, self._state, items, self._asked.keys(), self._kept)
         return len(items)

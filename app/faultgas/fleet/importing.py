@@ -1,6 +1,6 @@
 """Stores a file's rows, all or none, or says beforehand what would go where."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,6 +12,7 @@ from typing_extensions import TypedDict
 
 from faultgas.db.bulk import Bulk
 from faultgas.db.schema import imported_assets, imports, ticks_now
+from faultgas.diagnosis.diagnoser import Diagnoser
 from faultgas.domain.errors import ConflictError
 from faultgas.domain.names import fold
 from faultgas.fleet.changes import note_treatment
@@ -22,6 +23,8 @@ from faultgas.fleet.events import StoredEvent
 from faultgas.fleet.file_contents import Contents, Named, contents_of
 from faultgas.fleet.ids import matched
 from faultgas.fleet.intake import take_in
+from faultgas.fleet.records import SampleRecord
+from faultgas.fleet.standing import URGENCY
 from faultgas.fleet.store import Fleet, Manner
 from faultgas.fleet.views import time_text
 from faultgas.tables.messages import message, worded
@@ -92,7 +95,7 @@ def import_file(
 ) -> ImportReport:
     """`progress` is called with the number of rows just diagnosed."""
     contents = contents_of(file)
-    work = partial(_draft_import, contents, name)
+    work = partial(_draft_import, contents, name, fleet.diagnoser)
     if preview:
         with fleet.reading() as connection:
             plan = work(Edit(connection, actor, locked=False))
@@ -101,7 +104,7 @@ def import_file(
     return _report(file, contents, plan, preview)
 
 
-def _draft_import(contents: Contents, name: str | None, edit: Edit) -> _Plan:
+def _draft_import(contents: Contents, name: str | None, diagnoser: Diagnoser, edit: Edit) -> _Plan:
     plan = _Plan(ticks_now(), {}, list(contents.skipped))
     _find_assets(edit, contents, plan)
     described = [s for s in plan.shares.values() if any(n.details for n in s.spellings.values())]
@@ -115,15 +118,16 @@ def _draft_import(contents: Contents, name: str | None, edit: Edit) -> _Plan:
         for named in share.spellings.values()
         for row, record in named.samples
     ]
-    # Of rows with one time, the first is kept, unless its owner set it aside.
+    # Of rows that clash the first is kept, unless its owner set it aside.
     rows.sort(key=lambda found: (found[2].excluded, found[1].number))
+    _put_alarms_first(rows, diagnoser)
     outcomes = take_in(edit, [(share.draft, record) for share, _, record in rows])
     for (share, row, record), outcome in zip(rows, outcomes, strict=True):
-        if outcome is record:
-            record.import_id = plan.id
-            share.stored += 1
-        elif isinstance(outcome, ConflictError):
+        record.import_id = plan.id
+        if isinstance(outcome, ConflictError):
             plan.skipped.append((row, str(outcome)))
+        elif outcome.added:
+            share.stored += 1
         else:
             share.duplicates += 1
 
@@ -136,6 +140,26 @@ def _draft_import(contents: Contents, name: str | None, edit: Edit) -> _Plan:
     else:
         plan.id = 0
     return plan
+
+
+def _put_alarms_first(
+    rows: list[tuple[_Share, FileRow, SampleRecord]], diagnoser: Diagnoser
+) -> None:
+    """Two bottles drawn on one day clash. The clean one must not hide the other."""
+    same_time = defaultdict(list)
+    for index, (share, _, record) in enumerate(rows):
+        if not record.excluded:
+            same_time[share.draft.id, record.at, record.stated, record.sample.place].append(index)
+    clashes = [
+        indices
+        for indices in same_time.values()
+        if len(indices) > 1 and len({rows[index][2].reading for index in indices}) > 1
+    ]
+    diagnoses = iter(diagnoser.diagnose([rows[i][2].sample for some in clashes for i in some]))
+    for indices in clashes:
+        urgency = {i: min(URGENCY[next(diagnoses)["priority"]], URGENCY["watch"]) for i in indices}
+        worst = min(indices, key=urgency.__getitem__)
+        rows[indices[0]], rows[worst] = rows[worst], rows[indices[0]]
 
 
 def _find_assets(edit: Edit, contents: Contents, plan: _Plan) -> None:

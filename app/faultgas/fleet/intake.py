@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, cast
 
+import orjson
+
 from faultgas.db.bulk import in_batches
-from faultgas.db.schema import from_ticks
 from faultgas.diagnosis.notices import INFERRED_MONITOR
 from faultgas.domain.diagnosis import Diagnosis
 from faultgas.domain.errors import ConflictError, FaultgasError
 from faultgas.domain.samples import Notice, Sample
-from faultgas.domain.values import write_time
 from faultgas.fleet.drafts import AssetDraft, CompartmentDraft
 from faultgas.fleet.edit import Edit
 from faultgas.fleet.events import Place
 from faultgas.fleet.ids import matched, tidy_id
 from faultgas.fleet.records import SampleRecord
-from faultgas.fleet.store import Fleet, Manner
+from faultgas.fleet.store import POSTED, Fleet, Manner
+from faultgas.fleet.views import time_text
 
 _EXCLUDED = "This sample is stored as excluded, so it was diagnosed alone and changes nothing."
 
@@ -45,10 +46,18 @@ class Posted(NamedTuple):
     stored: bool
 
 
+class Taken(NamedTuple):
+    draft: AssetDraft
+    #: The record itself, or the one that it repeats or completes.
+    record: SampleRecord
+    #: False for a repeat.
+    added: bool
+
+
 def take_in(
     edit: Edit, given: Sequence[tuple[AssetDraft, SampleRecord]]
-) -> list[SampleRecord | ConflictError]:
-    """Add the records that are new. Returns for each itself, the one it repeats, or its refusal."""
+) -> list[Taken | ConflictError]:
+    """Add the records that are new."""
     parts: dict[tuple[str, Place], tuple[AssetDraft, CompartmentDraft, list[int]]] = {}
     late: defaultdict[tuple[str, Place], set[int]] = defaultdict(set)
     for index, (draft, record) in enumerate(given):
@@ -60,7 +69,7 @@ def take_in(
         if record.at <= part.tally.latest:  # A later one repeats none, and needs no query.
             late[key].add(record.at)
 
-    outcomes: dict[int, SampleRecord | ConflictError] = {}
+    outcomes: dict[int, Taken | ConflictError] = {}
     for keys in in_batches(list(parts), 256):
         edit.history.load_small(parts[key][0] for key in keys if key in late)
         for key in keys:
@@ -70,74 +79,85 @@ def take_in(
                 by_time[row.sampled_at].append(SampleRecord.stored(row))
             for index in indices:
                 record = given[index][1]
-                outcomes[index] = outcome = _place(draft, part, record, by_time[record.at])
-                if outcome is record:
-                    by_time[record.at].append(record)
-                    part.add(record)
-                    draft.changed = True
+                outcomes[index] = _place(edit, draft, part, record, by_time[record.at])
     return [outcomes[index] for index in range(len(given))]
 
 
 def _place(
-    draft: AssetDraft, part: CompartmentDraft, record: SampleRecord, same_time: list[SampleRecord]
-) -> SampleRecord | ConflictError:
+    edit: Edit,
+    draft: AssetDraft,
+    part: CompartmentDraft,
+    record: SampleRecord,
+    same_time: list[SampleRecord],
+) -> Taken | ConflictError:
     for other in same_time:
         # A sample sent again without a source belongs where it went the first time.
         if record.sample.source in (None, part.source_of(other)) and record.repeats(other):
-            return other
+            return Taken(draft, other, added=False)
     for other in same_time:
         if (source := part.source_of(other)) == part.source_of(record):
-            return ConflictError(
-                f"{draft.id!r} already has other values from source {source} at "
-                f"{write_time(from_ticks(record.at))}. Correct that sample if it is wrong."
-            )
-    return record
+            whole = other.completed_by(record)
+            if whole is None:
+                return ConflictError(
+                    f"{draft.id!r} already has other values from source {source} at "
+                    f"{time_text(record.at)}. Correct that sample if it is wrong."
+                )
+            if not other.new:
+                readings = map(orjson.loads, (other.reading, whole.reading))
+                before, after = ({"sampled_at": time_text(record.at), **r} for r in readings)
+                edit.record("sample.completed", draft.id, before, after)
+                part.remove(other.key)
+                part.add(other)
+            # In place, so that all who were given `other` get the answer.
+            other.sample, other.reading, other.new = whole.sample, whole.reading, True
+            draft.changed, draft.next_edition = True, draft.edition + 1
+            return Taken(draft, other, added=True)
+    same_time.append(record)
+    part.add(record)
+    draft.changed = True
+    return Taken(draft, record, added=True)
 
 
 def add_samples(fleet: Fleet, posts: Sequence[Post]) -> list[Posted | FaultgasError | None]:
     """Store the posts in one transaction. None for one that needs `add_slowly`."""
     outcomes, slow = fleet.post(partial(_draft_posts, posts))
     left_out = {draft.id for draft in slow}
-    return [
-        outcome
-        if isinstance(outcome, FaultgasError)
-        else None
-        if outcome[0].id in left_out
-        else _answer(fleet, post, *outcome)
-        for post, outcome in zip(posts, outcomes, strict=True)
-    ]
+    results: list[Posted | FaultgasError | None] = []
+    for post, outcome in zip(posts, outcomes, strict=True):
+        if isinstance(outcome, ConflictError):
+            results.append(outcome)
+        else:
+            results.append(None if outcome.draft.id in left_out else _answer(fleet, post, outcome))
+    return results
 
 
 def add_slowly(fleet: Fleet, post: Post) -> Posted:
     """Store a sample that has much history to replay, without keeping other posts waiting."""
-    (outcome,) = fleet.change("", partial(_draft_posts, [post]), Manner(answers=True))
-    if isinstance(outcome, FaultgasError):
+    fleet.catch_up()  # Else after an upgrade the two would keep overtaking each other.
+    (outcome,) = fleet.change(POSTED, partial(_draft_posts, [post]), Manner(answers=True))
+    if isinstance(outcome, ConflictError):
         raise outcome
-    return _answer(fleet, post, *outcome)
+    return _answer(fleet, post, outcome)
 
 
-def _draft_posts(
-    posts: Sequence[Post], edit: Edit
-) -> list[tuple[AssetDraft, SampleRecord] | FaultgasError]:
+def _draft_posts(posts: Sequence[Post], edit: Edit) -> list[Taken | ConflictError]:
     edit.read([post.asset for post in posts])
-    outcomes: list[tuple[AssetDraft, SampleRecord] | FaultgasError] = []
-    for post in posts:
+    refused, given = {}, []
+    for index, post in enumerate(posts):
         try:
-            outcomes.append((edit.for_data(post.asset), post.record))
+            given.append((edit.for_data(post.asset), post.record))
         except ConflictError as error:
-            outcomes.append(error)
-    accepted = {n: outcome for n, outcome in enumerate(outcomes) if isinstance(outcome, tuple)}
-    for (n, (draft, _)), found in zip(
-        accepted.items(), take_in(edit, list(accepted.values())), strict=True
-    ):
-        if isinstance(found, SampleRecord) and not found.new:
-            draft.part(found.sample.place).ask(found)
-        outcomes[n] = (draft, found) if isinstance(found, SampleRecord) else found
-    return outcomes
+            refused[index] = error
+    outcomes = take_in(edit, given)
+    for outcome in outcomes:
+        if isinstance(outcome, Taken) and not outcome.record.new:
+            outcome.draft.part(outcome.record.sample.place).ask(outcome.record)
+    rest = iter(outcomes)
+    return [refused.get(index) or next(rest) for index in range(len(posts))]
 
 
-def _answer(fleet: Fleet, post: Post, draft: AssetDraft, record: SampleRecord) -> Posted:
-    sample, stored = post.record.sample, record is post.record
+def _answer(fleet: Fleet, post: Post, taken: Taken) -> Posted:
+    sample, (draft, record, added) = post.record.sample, taken
     warnings = matched(post.given, draft.id)
     if record.excluded:
         diagnosis = fleet.diagnoser.diagnose([sample])[0]
@@ -146,7 +166,7 @@ def _answer(fleet: Fleet, post: Post, draft: AssetDraft, record: SampleRecord) -
         diagnosis = cast(Diagnosis, record.answer)
     if sample.source is None and diagnosis["source"] == "monitor":
         warnings.append(INFERRED_MONITOR.copy())
-    if warnings or not stored:  # A repeat in the same transaction shares the first one's answer.
+    if warnings or record is not post.record:  # Another post may share the record's answer.
         warnings = diagnosis["warnings"] + warnings
         diagnosis = {**diagnosis, "id": sample.id, "warnings": warnings}
-    return Posted(draft.id, diagnosis, stored)
+    return Posted(draft.id, diagnosis, added)

@@ -202,7 +202,7 @@ class Queries:
             demo, treated_at, details = rows[name][0][1:4]
             view = {"id": name, **_NO_DETAILS, **orjson.loads(details), "demo": demo}
             view["oil_treated_at"] = None if treated_at is None else time_text(treated_at)
-            stored = [row.condition for row in rows[name] if row.condition]
+            stored = [orjson.loads(row.condition) for row in rows[name] if row.condition]
             view["condition"], view["compartments"] = present_conditions(
                 stored, view["in_service"], self.fleet.stale_after
             )

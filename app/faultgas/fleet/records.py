@@ -1,6 +1,6 @@
 """A sample as it is stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 import orjson
@@ -9,6 +9,7 @@ from faultgas.db.schema import from_ticks, samples, to_ticks
 from faultgas.domain.compartments import Compartment
 from faultgas.domain.diagnosis import Diagnosis, Outline
 from faultgas.domain.errors import InvalidInputError
+from faultgas.domain.gases import GASES
 from faultgas.domain.samples import Sample, parse_sample
 from faultgas.domain.values import Source
 from faultgas.fleet.fields import is_future
@@ -92,11 +93,24 @@ class SampleRecord:
         return self.at, self.stated
 
     def repeats(self, stored: "SampleRecord") -> bool:
-        """Whether it has the values of a stored sample, or those that a correction replaced."""
+        """Whether it adds nothing to a stored sample, or to what a correction replaced."""
         if self.reading == stored.reading:
             return True
-        values = _values(self.reading)
-        return any(values == _values(r) for r in (stored.reading, stored.first_reported) if r)
+        own, known = _values(self.reading), filter(None, (stored.reading, stored.first_reported))
+        return any(_together(values, own) == values for values in map(_values, known))
+
+    def completed_by(self, other: "SampleRecord") -> Self | None:
+        """This sample with the other's values too, if they are results of one bottle of oil.
+
+        Laboratories report water and furfural apart from the gases, often days later.
+        """
+        if self.excluded or other.excluded or self.first_reported:
+            return None
+        if _together(_values(self.reading), _values(other.reading)) is None:
+            return None
+        reading = orjson.dumps(orjson.loads(other.reading) | orjson.loads(self.reading)).decode()
+        sample = stored_sample(reading, self.at, self.stated or None)
+        return replace(self, sample=sample, reading=reading_of(sample), new=True)
 
     def outline(self) -> str | None:
         """As JSON."""
@@ -128,3 +142,12 @@ def _values(reading: str) -> Reading:
     for name in ("id", "position"):
         values.pop(name, None)
     return {"fluid": "mineral"} | values
+
+
+def _together(one: Reading, other: Reading) -> Reading | None:
+    """The values of both, or None if they are different samples."""
+    if any(one[name] != other[name] for name in one.keys() & other.keys()):
+        return None
+    differing = one.keys() ^ other.keys()
+    both_have_gases = not (one.keys().isdisjoint(GASES) or other.keys().isdisjoint(GASES))
+    return None if both_have_gases and differing - {"water", "furfural"} else one | other

@@ -4,7 +4,7 @@ import math
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -15,13 +15,12 @@ from faultgas.db.schema import to_ticks
 from faultgas.diagnosis.conditions import at_time, worst_of
 from faultgas.domain.diagnosis import Condition, Quality
 from faultgas.domain.faults import PRIORITIES, Fault, Priority
-from faultgas.domain.values import read_time
 
 #: The most urgent first. An asset without a priority sorts last.
 BY_URGENCY: tuple[Priority | None, ...] = (*reversed(PRIORITIES), None)
 URGENCY = {priority: n for n, priority in enumerate(BY_URGENCY)}
 
-_DAY = to_ticks(timedelta(days=1))
+_EVE_OF_1970 = date(1969, 12, 31)
 
 
 class Standing(NamedTuple):
@@ -45,8 +44,8 @@ class Standing(NamedTuple):
     def of(cls, compartments: Sequence[Condition], in_service: bool) -> Self:
         if not compartments:
             return cls(in_service=in_service)
-        condition = worst_of(compartments)
-        due = _ticks(condition["resample_by"]) if in_service else None
+        condition = worst_of(compartments) if len(compartments) > 1 else compartments[0]
+        due = condition["resample_by"] if in_service else None
         return cls(
             URGENCY[condition["priority"]],
             float(condition["severity"]),
@@ -55,7 +54,7 @@ class Standing(NamedTuple):
             _ticks(condition["since"]),
             _ticks(condition["last_sampled_at"]),
             _ticks(condition["monitor_seen_at"]),
-            None if due is None else due + _DAY,
+            None if due is None else to_ticks(date.fromisoformat(due) - _EVE_OF_1970),
             _gist(compartments),
             in_service,
         )
@@ -97,16 +96,12 @@ class Change:
         return self.after is not None and self.after.in_service
 
     @cached_property
-    def _present(self) -> tuple[Condition | None, list[Condition]]:
-        return present_conditions(self.stored, self.in_service, self.stale_after)
-
-    @property
-    def condition(self) -> Condition | None:
-        return self._present[0]
-
-    @property
     def conditions(self) -> list[Condition]:
-        return self._present[1]
+        """Each compartment's as of now, worst first."""
+        own = list(map(orjson.loads, self.stored))
+        if len(own) > 1:
+            return present_conditions(own, self.in_service, self.stale_after)[1]
+        return [_as_of_now(one, self.in_service, self.stale_after) for one in own]
 
 
 #: Called inside the transaction that makes the changes, with their assets locked.
@@ -114,20 +109,23 @@ Watcher = Callable[[Connection, Sequence[Change]], None]
 
 
 def present_conditions(
-    stored: Sequence[bytes], in_service: bool, stale_after: timedelta
+    own: Sequence[Condition], in_service: bool, stale_after: timedelta
 ) -> tuple[Condition | None, list[Condition]]:
     """An asset's condition as of now, and each of its compartments', worst first."""
-    if not stored:
+    if not own:
         return None, []
-    own: list[Condition] = list(map(orjson.loads, stored))
-    now = datetime.now(UTC)
-    whole = at_time(worst_of(own), now, stale_after)
-    by_place = {(c["compartment"], c["position"]): at_time(c, now, stale_after) for c in own}
-    each = [by_place[c["compartment"], c["position"]] for c in whole["compartments"]]
+    whole = _as_of_now(worst_of(own), in_service, stale_after)
+    by_place = {(c["compartment"], c["position"]): c for c in own}
+    ranked = (by_place[c["compartment"], c["position"]] for c in whole["compartments"])
+    return whole, [_as_of_now(condition, in_service, stale_after) for condition in ranked]
+
+
+def _as_of_now(condition: Condition, in_service: bool, stale_after: timedelta) -> Condition:
+    condition = at_time(condition, datetime.now(UTC), stale_after)
     if not in_service:  # Nobody samples it.
-        for condition in (whole, *whole["compartments"], *each):
-            condition["overdue"] = False
-    return whole, each
+        for found in (condition, *condition["compartments"]):
+            found["overdue"] = False
+    return condition
 
 
 def _gist(conditions: Sequence[Condition]) -> int:
@@ -143,4 +141,4 @@ def _gist(conditions: Sequence[Condition]) -> int:
 
 
 def _ticks(time: str | None) -> int | None:
-    return None if time is None else to_ticks(read_time(time))
+    return None if time is None else to_ticks(datetime.fromisoformat(time))

@@ -19,7 +19,6 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
 from faultgas.access import audit
-from faultgas.db.bulk import in_batches
 from faultgas.db.engine import Database
 from faultgas.db.schema import assets, ticks_now, to_ticks
 from faultgas.diagnosis.diagnoser import Diagnoser
@@ -36,9 +35,12 @@ Result = TypeVar("Result")
 
 #: A change that others keep overtaking is tried this often before it takes its locks first.
 ATTEMPTS = 3
-#: The most stored samples of one compartment that a post replays while others wait.
+#: About the most stored samples that posts replay while others wait.
 QUICK_REPLAY = 2000
-_RECOMPUTED_AT_ONCE = 500
+#: The actor of the rare post that is recorded in the audit.
+POSTED = "a post"
+#: Recomputing takes about this much in each transaction.
+_RENEWED_ASSETS, _RENEWED_SAMPLES = 500, 100_000
 
 
 @dataclass(frozen=True)
@@ -112,12 +114,13 @@ class Fleet:
 
     def _post(self, work: Callable[[Edit], Result]) -> tuple[Result, list[AssetDraft]]:
         with self.database.writing() as connection:
-            edit = Edit(connection, "", locked=True)
+            edit = Edit(connection, POSTED, locked=True)
             result = work(edit)
             drafts = self._to_follow(edit)
             slow = follow(edit.history, drafts, self.diagnoser.advance, None, QUICK_REPLAY)
             for draft in slow:
                 draft.changed = False
+                edit.audit = [entry for entry in edit.audit if entry.asset != draft.id]
             drafts = [draft for draft in drafts if draft.changed]
             saving(drafts).run(connection)
             self._finish(edit, drafts)
@@ -178,14 +181,23 @@ class Fleet:
         with self.database.reading() as connection:
             query = sa.select(assets.c.id).where(outdated).order_by(assets.c.id)
             ids = connection.scalars(query).all()
-        for some in in_batches(ids, _RECOMPUTED_AT_ONCE):
-            self.change("", partial(self._renew, some))
+        done = 0
+        while done < len(ids):
+            done += self.change("", partial(self._renew, ids[done : done + _RENEWED_ASSETS]))
         return len(ids)
 
-    def _renew(self, ids: Sequence[str], edit: Edit) -> None:
-        current = self._rules, self.diagnoser.model.version
-        for draft in edit.exactly(ids):  # Another process may have been quicker.
-            draft.changed = (draft.rules, draft.model_version) != current
+    def _renew(self, ids: Sequence[str], edit: Edit) -> int:
+        """Returns how many of the assets it took."""
+        drafts = {draft.id: draft for draft in edit.exactly(ids)}
+        current, to_replay = (self._rules, self.diagnoser.model.version), 0
+        for taken, name in enumerate(ids, 1):
+            # Another process may have been quicker.
+            if (draft := drafts.get(name)) and (draft.rules, draft.model_version) != current:
+                draft.changed = True
+                to_replay += draft.sample_count * (draft.rules != self._rules)
+                if to_replay > _RENEWED_SAMPLES:
+                    return taken
+        return len(ids)
 
 
 def _deleted(edit: Edit) -> list[AssetDraft]:

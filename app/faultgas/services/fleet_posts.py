@@ -4,10 +4,12 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from faultgas.domain.errors import UnavailableError
 from faultgas.fleet.intake import Post, Posted
+from faultgas.services.scheduling import Lane
 
 #: More would gain nothing, and would keep the first of them waiting.
 MOST_TOGETHER = 128
@@ -29,6 +31,7 @@ class PostQueue:
     ) -> None:
         self._store, self._room, self._patience = store, room, patience
         self._waiting: deque[_Waiting] = deque()
+        self._lane = Lane(threads=1, queue=1)
         self._writer: asyncio.Task[None] | None = None
 
     async def store(self, post: Post) -> Posted | None:
@@ -43,7 +46,7 @@ class PostQueue:
     async def _write(self) -> None:
         while self._waiting:
             batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), MOST_TOGETHER))]
-            outcomes = await asyncio.to_thread(self._together, [w.post for w in batch])
+            outcomes = await self._lane.run(partial(self._together, [w.post for w in batch]))
             for waiting, outcome in zip(batch, outcomes, strict=True):
                 _answer(waiting, outcome)
             # Else a post behind a stuck database would wait once for each transaction before it.
