@@ -1,5 +1,6 @@
 """Events, and what follows from them."""
 
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from faultgas.fleet import changes
@@ -45,6 +46,13 @@ def test_an_event_moves_only_its_own_compartment_and_each_move_is_listed(fleet):
     moves = [(c["at"][:10], c["before"], c["after"]) for c in listed(fleet, "/v1/changes?limit=1")]
     assert moves == [(on(130)[:10], "urgent", "watch"), (on(100)[:10], "none", "urgent")]
     assert fleet.get("/v1/changes", params={"start": on(101), "asset": "T1"}).json()["total"] == 1
+
+
+def test_a_baseline_dated_ahead_accepts_no_later_sample(lite):
+    post(lite, QUIET)
+    event(lite, "baseline", 0, at=(datetime.now(UTC) + timedelta(days=1)).isoformat())
+    post(lite, ARC, sampled_at=datetime.now(UTC).isoformat())
+    assert condition(lite)["priority"] == "urgent"
 
 
 def test_a_wrong_event_is_refused(lite):

@@ -9,7 +9,7 @@ from faultgas.diagnosis.course import Unit
 from faultgas.domain.compartments import TapChanger
 from faultgas.domain.fluids import Fluid
 from faultgas.domain.values import read_fluid, read_tap_changer
-from faultgas.fleet.fields import Line, Time
+from faultgas.fleet.fields import Line, PastTime
 from faultgas.standards.overrides import AssetLimits
 
 Rating = Annotated[float, Field(gt=0, le=1_000_000, allow_inf_nan=False)]
@@ -29,7 +29,7 @@ class AssetDetails(BaseModel):
     fluid: Annotated[
         Fluid, BeforeValidator(lambda word: "mineral" if word is None else read_fluid(word))
     ] = "mineral"
-    oil_treated_at: Time | None = Field(
+    oil_treated_at: PastTime | None = Field(
         default=None,
         description="The main tank's latest `oil_treatment` event. Giving a time adds that event.",
     )

@@ -42,9 +42,10 @@ def is_future(time: datetime) -> bool:
 
 
 def _past(time: datetime) -> datetime:
+    """An event ahead of the clock would accept, or explain away, samples that nobody has seen."""
     if is_future(time):
         raise ValueError("is in the future")
-    return time
+    return min(time, datetime.now(UTC))
 
 
 Line = Annotated[str, BeforeValidator(_line)]

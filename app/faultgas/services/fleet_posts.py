@@ -13,6 +13,8 @@ from faultgas.services.scheduling import Lane
 
 #: More would gain nothing, and would keep the first of them waiting.
 MOST_TOGETHER = 128
+#: Turns of the event loop from an answer's being sent to its client's next post's joining.
+_QUIET_TURNS = 4
 
 Outcome = Posted | Exception | None
 
@@ -24,7 +26,7 @@ class _Waiting(NamedTuple):
 
 
 class PostQueue:
-    """It never waits for more: those that come during one transaction make the next."""
+    """It sets no timer: the posts that come during one transaction make the next."""
 
     def __init__(
         self, store: Callable[[Sequence[Post]], Sequence[Outcome]], room: int, patience: float
@@ -45,6 +47,7 @@ class PostQueue:
 
     async def _write(self) -> None:
         while self._waiting:
+            await self._gather()
             batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), MOST_TOGETHER))]
             outcomes = await self._lane.run(partial(self._together, [w.post for w in batch]))
             for waiting, outcome in zip(batch, outcomes, strict=True):
@@ -53,6 +56,14 @@ class PostQueue:
             while self._waiting and self._waiting[0].deadline < time.monotonic():
                 busy = UnavailableError("The database is busy. Try again shortly.")
                 _answer(self._waiting.popleft(), busy)
+
+    async def _gather(self) -> None:
+        """Let the loop send the last answers and read what has come, for as long as posts join."""
+        quiet_turns = 0
+        while quiet_turns < _QUIET_TURNS and len(self._waiting) < MOST_TOGETHER:
+            before = len(self._waiting)
+            await asyncio.sleep(0)
+            quiet_turns = quiet_turns + 1 if len(self._waiting) == before else 0
 
     def _together(self, posts: Sequence[Post]) -> Sequence[Outcome]:
         try:
