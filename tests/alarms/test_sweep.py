@@ -9,6 +9,7 @@ from faultgas.db.alarm_tables import alarms as alarm_table
 from faultgas.services.container import Services
 from faultgas.settings import Settings
 from tests.alarms.support import Receiver, ago, alarms, delivered, post
+from tests.fleet.test_migration import old_database  # noqa: F401
 from tests.support import ARC, QUIET, client_for, wait_for
 
 
@@ -76,3 +77,12 @@ def test_a_destination_that_is_long_gone_is_forgotten(database_url, receiver, mo
         post(client, "new", ARC, ago(0, 1))
         delivered(client)
     assert [payload["data"]["asset"] for payload in receiver.taken] == ["new"]
+
+
+def test_units_that_are_urgent_in_a_released_database_alarm_unasked(old_database, receiver):  # noqa: F811
+    with client_for(database_url=old_database, **receiver.settings) as client:
+        wait_for(lambda: receiver.heard("gas", "TX-9"))
+        delivered(client)
+        urgent = client.get("/v1/assets?priority=urgent&demo=false").json()["items"]
+    heard = [p["data"]["asset"] for p in receiver.taken if p["data"]["priority"] == "urgent"]
+    assert sorted(heard) == sorted(asset["id"] for asset in urgent)

@@ -106,12 +106,12 @@ def _digest(payloads: list[Payload], public_url: str) -> Wording:
     waiting = [payload for payload in latest.values() if payload.data["state"] == "open"]
     waiting.sort(key=lambda p: (-PRIORITIES.index(p.data["priority"]), p.data["kind"]))
     others = [payload for payload in latest.values() if payload.data["state"] != "open"]
-    # However many there are, no urgent unit is left as a mere count.
-    urgent = sum(payload.data["priority"] == "urgent" for payload in waiting)
-    listed = (waiting + others)[: max(DIGEST_LINES, urgent)]
+    # However many there are, no gas alarm is left as a mere count.
+    gas = sum(payload.data["kind"] == "gas" for payload in waiting)
+    listed = (waiting + others)[: max(DIGEST_LINES, gas)]
     lines = [_digest_line(payload) for payload in listed]
     if left_out := len(latest) - len(listed):
-        lines.append(f"And {left_out:,} more, none of them an urgent one that waits.")
+        lines.append(f"And {left_out:,} more, none of them an open gas alarm.")
     lines.append(f"All alarms: {public_url}/#/alarms" if public_url else "The page has them all.")
     counts: Counter[str] = Counter(
         p.data["priority"] if p.data["kind"] == "gas" else p.data["kind"] for p in waiting
