@@ -1,0 +1,61 @@
+// What is wrong, why the service says so, and what to do.
+
+import { day, joined, percent, prose } from "../core/format.js";
+import { html } from "../core/html.js";
+import { named, words } from "../core/session.js";
+import { badge, described, qualityTag, toneOf } from "../ui/badge.js";
+import { Icon } from "../ui/icon.js";
+import { Facts } from "../ui/layout.js";
+import { twoLines } from "../ui/table.js";
+
+/** @param {Diagnosis} diagnosis */
+function likelihood({ fault, probabilities, candidates, rests_on }) {
+  if (!fault || probabilities[fault] === undefined) return null;
+  const others = candidates.filter((other) => other !== fault);
+  const also = others.map((other) =>
+    named(words.faults, other).replace(/^./, (first) => first.toLowerCase()),
+  );
+  return twoLines(
+    `${percent(probabilities[fault])}, ${words.rests_on[rests_on]}`,
+    others.length > 0 && `Or: ${also.join("; ")}`,
+  );
+}
+
+/** @param {Diagnosis["paper"]} paper */
+function paperAge(paper) {
+  if (!paper) return null;
+  const { degree_of_polymerisation: degree, lowest, trend_per_year: trend, relation } = paper;
+  const about = joined(
+    lowest !== null && lowest !== degree && `lowest ${Math.round(lowest)}`,
+    trend !== null && `${Math.round(trend)} a year`,
+    relation,
+  );
+  return twoLines(degree === null ? "No furfural detected" : Math.round(degree), about);
+}
+
+/** `facts` come first, and `children` are further sections.
+ * @param {{ diagnosis: Diagnosis, facts?: [Children, Children][], due?: Children, children?: Children }} props */
+export function Headline({ diagnosis, facts = [], due = day(diagnosis.resample_by), children }) {
+  const { fault, reason, advice, warnings, paper } = diagnosis;
+  return html`
+    <section class=${`card verdict ${toneOf(diagnosis)}`} aria-label="Verdict">
+      <div class="verdict-head">
+        ${badge(diagnosis)}
+        <h2>${described(diagnosis)}${fault && fault !== "normal" && html` <span class="quiet">${fault}</span>`}</h2>
+        ${qualityTag(diagnosis)}
+      </div>
+      <div class="verdict-body">
+        ${reason && html`<div><h3>Why</h3><p>${prose(reason)}</p></div>`}
+        ${advice && html`<div><h3>What to do</h3><p>${prose(advice)}</p></div>`}
+      </div>
+      ${children}
+      ${
+        warnings.length > 0 &&
+        html`
+        <ul class="lines" aria-label="Notes">
+          ${warnings.map(({ message }) => html`<li><${Icon} name="info" />${prose(message)}</li>`)}
+        </ul>`
+      }
+      <${Facts} facts=${[...facts, ["Next sample by", due], ["Likelihood", likelihood(diagnosis)], ["Paper's degree of polymerisation", paperAge(paper)]]} />
+    </section>`;
+}
