@@ -9,12 +9,13 @@ install: $(VENV)/.serving
 serve: install
 	$(BIN)/faultgas serve
 
-test: $(VENV)/.everything
+test: $(VENV)/.everything node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
-	$(BIN)/pytest
+	PATH="$(abspath $(BIN)):$$PATH" npm run --silent check
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Needs Linux, two idle cores and wrk. ONLY="singles files" runs some of the parts.
 bench: $(VENV)/.everything .bench/mlserver/.installed
@@ -36,6 +37,10 @@ $(VENV)/.serving: pyproject.toml | $(BIN)/python
 $(VENV)/.everything: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[links,train,dev]'
 	touch $@ $(VENV)/.serving
+
+node_modules/.installed: package.json package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
 
 .bench/mlserver/.installed: benchmarks/mlserver-requirements.txt
 	$(PYTHON) -m venv .bench/mlserver
