@@ -86,6 +86,21 @@ def test_gas_that_keeps_growing_stays_urgent(unit):
         unit.expect("urgent")
 
 
+def test_gas_that_creeps_up_has_not_stopped(unit):
+    unit.lab(900, CLEAN)
+    for quarter in range(8):
+        unit.lab(800 - 95 * quarter, {gas: ppm * 1.08**quarter for gas, ppm in HOT_SPOT.items()})
+    assert unit.priorities() == ["none", "urgent"]
+
+
+@pytest.mark.parametrize(("hydrogen", "priority"), [(90, "investigate"), (42, "watch")])
+def test_more_acetylene_on_old_counts_when_hydrogen_comes_with_it(unit, hydrogen, priority):
+    with_old_gas(unit, gases(40, 20, 10, 30, 40))
+    assert "has not grown since" in unit.expect("watch")["reason"]
+    unit.lab(1, gases(hydrogen, 30, 10, 38, 47))
+    assert "has not grown" not in unit.expect(priority)["reason"]
+
+
 def test_an_arc_that_restarts_below_its_old_level_is_urgent_again(unit):
     unit.lab(400, CLEAN)
     for days, acetylene in ((300, 100), (200, 80), (100, 60)):

@@ -135,6 +135,58 @@ def test_a_failed_channel_does_not_condemn_those_that_the_monitor_lacks(unit):
     assert states(unit.condition) == {"h2": "failed"}
 
 
+def test_channels_that_drop_to_zero_at_a_stroke_are_dead(unit):
+    unit.monitor(90, 60, CLEAN)
+    unit.monitor(60, 59, ARC)
+    unit.monitor(59, 0, ZEROS | {"co": 260})
+    unit.expect("urgent", quality="suspect", family="discharge")
+
+
+def test_a_dead_channel_is_no_baseline_for_old_gas(unit):
+    unit.monitor(200, 30, OLD_HEAT, a_day=2)
+    unit.monitor(30, 10, OLD_HEAT | {"c2h4": 0})
+    assert states(unit.condition) == {"c2h4": "failed"}
+    unit.monitor(10, 0, OLD_HEAT)
+    assert unit.priorities() == ["investigate", "watch"]
+
+
+def test_a_laboratory_can_show_that_a_zero_is_true(unit):
+    unit.monitor(90, 60, CLEAN)
+    unit.monitor(60, 59, SMALL_ARC)
+    unit.monitor(59, 0, SMALL_ARC | {"c2h2": 0})
+    unit.lab(40, SMALL_ARC | {"c2h2": 0})
+    unit.expect("watch", quality="good")
+
+
+@pytest.mark.parametrize("ppm_a_day", [0.03, 0.05, 0.3])
+def test_acetylene_that_keeps_climbing_never_steps_down(unit, ppm_a_day):
+    unit.monitor(330, 300, CLEAN, a_day=2)
+    unit.monitor(300, 0, lambda days: CLEAN | {"c2h2": ppm_a_day * (300 - days)}, 2, jitter=0.01)
+    assert unit.priorities()[-2:] == ["investigate", "urgent"]
+    assert unit.priorities().count("urgent") == 1
+
+
+def test_a_last_reading_that_is_an_arc_stays_in_view(unit):
+    unit.monitor(30, 10, CLEAN)
+    unit.reading(10, ARC)
+    condition = unit.expect(warning="unconfirmed_reading", quality="stale")
+    for words in ("acetylene rose", "260 ppm", f"nothing usable since {day(10)}"):
+        assert words in condition["reason"]
+    assert "at once" in condition["advice"]
+    unit.lab(5, CLEAN)
+    assert "unconfirmed_reading" not in codes(unit.expect("none"))
+
+
+@pytest.mark.parametrize("failure", [ZEROS, dict.fromkeys(ZEROS, 65535) | {"co": 250}])
+def test_a_monitor_that_fails_straight_after_an_arc_alarms(unit, failure):
+    unit.monitor(30, 10, CLEAN)
+    unit.reading(10, ARC)
+    unit.monitor(9.75, 5, failure)
+    unit.expect("investigate", family="discharge")
+    unit.monitor(5, 0, CLEAN)
+    unit.expect(CALM)
+
+
 def test_a_channel_recovers(unit):
     unit.monitor(30, 10, CLEAN)
     unit.monitor(10, 5, CLEAN | {"ch4": 65535})

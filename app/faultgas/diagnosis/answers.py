@@ -10,6 +10,7 @@ from faultgas.diagnosis import notices, wording
 from faultgas.diagnosis.batch import Batch, Judgement
 from faultgas.diagnosis.case import Case
 from faultgas.diagnosis.checks import check_size
+from faultgas.diagnosis.memory import thousandths
 from faultgas.diagnosis.new_gas import is_modest
 from faultgas.diagnosis.paper import paper_of
 from faultgas.diagnosis.periods import DAY, write_date, write_instant
@@ -187,7 +188,7 @@ def _severity(case: Case, priority: Priority | None) -> float:
         for ppm, rise, limit in zip(case.sample.ppm[:_FIVE], urgent_rise, watch, strict=False):
             if ppm > 0:
                 total += ppm / (rise if rise < math.inf else limit)
-    return round(total, 3)
+    return thousandths(total)
 
 
 def _amount(finding: OpenFinding, urgent_rise: Sequence[float]) -> float:
@@ -217,7 +218,7 @@ def _increase(judgement: Judgement) -> Increase | None:
         return None
     return {
         "since": write_instant(naming.finding.baseline_at),
-        "gases": {gas: round(ppm, 2) for gas, ppm in zip(KEY_GASES, naming.gases, strict=True)},
+        "gases": {gas: thousandths(ppm) for gas, ppm in zip(KEY_GASES, naming.gases, strict=True)},
         "totals": {
             "fault": totals.fault,
             "family": FAMILIES[totals.fault] if totals.fault else None,

@@ -97,10 +97,17 @@ class Batch:
             if self.modelled[row] and (naming.rests_on != "totals" or levels[row] != _HIGH)
         }
         rows, ppm = whole, self.ppm[:, :_FIVE]
-        if len(whole) < len(self.cases):
+        twins: dict[int, int] = {}
+        if len(whole) < len(self.cases) or any(case.past for case in self.cases):
             # At status 1 a fault still calls for `watch`, and only the networks can name one.
             undecided = [r for r, g in enumerate(levels) if g == _BETWEEN and self.levels[r] == 1]
-            rows = sorted({*whole, *undecided, *(set(answered) - named.keys())})
+            # A laboratory's condition rests on the very gases of its last sample.
+            first: dict[tuple[int, int, bool], int] = {}
+            for row in sorted({*whole, *undecided, *(set(answered) - named.keys())}):
+                key = id(self.cases[row].sample.ppm), levels[row], over_a_limit[row]
+                if self.modelled[row] and first.setdefault(key, row) != row:
+                    twins[row] = first[key]
+            rows = list(first.values())
             ppm = ppm[rows]
             levels, over_a_limit = [levels[r] for r in rows], [over_a_limit[r] for r in rows]
         # A finding's gases are the same from sample to sample, so each is judged once.
@@ -114,6 +121,8 @@ class Batch:
             table = model.judge(ppm, np.array(levels), np.array(over_a_limit))
             verdicts = table.rows(self._branches)
         self._totals = dict(zip(rows, verdicts, strict=False))
+        for row, twin in twins.items():
+            self._totals[row] = _copy(self._totals[twin])
         self._named = {row: _copy(verdicts[places[gases]]) for row, gases in named.items()}
 
     def _calm_priority(self, row: int) -> Priority | None:

@@ -44,6 +44,8 @@ class Case(Struct, gc=False):
     paper: Memory | None = None
     #: The findings without those that a monitor's next reading has yet to confirm.
     confirmed: tuple[OpenFinding, ...] = ()
+    #: For a condition: the worst of those, if it would raise the priority.
+    unconfirmed: OpenFinding | None = None
 
 
 def worst_first(findings: Iterable[OpenFinding]) -> tuple[OpenFinding, ...]:

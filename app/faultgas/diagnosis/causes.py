@@ -125,8 +125,15 @@ def _rise(
         if value > profile.typical[gas]:
             return Cause("investigate", "new_gas", baseline, baseline_at)
 
-    # Fast growth: an urgent-sized rise within three months, which old gas keeps within error.
+    # Old gas can keep an urgent-sized rise within error. It counts if it is acetylene that comes
+    # with new hydrogen, or if it comes within three months.
     if rise >= urgent_rise:
+        if (
+            gas == C2H2
+            and rise >= GROWTH * baseline
+            and _is_hydrogen_new(series, values, at, profile)
+        ):
+            return Cause("investigate", "with_hydrogen", baseline, baseline_at)
         low, low_at = lowest(track, at - QUARTER)
         enough = max(urgent_rise, GROWTH * low, error(series, gas, 0.0, profile))
         if low_at >= at - QUARTER and value - low >= enough:
@@ -143,6 +150,11 @@ def _rise(
 def _last_years_low(series: Series, gas: int, at: float) -> float:
     track = series.tracks[gas]
     return lowest(track, at - BASELINE_PERIOD)[0] if track.lows else math.nan
+
+
+def _is_hydrogen_new(series: Series, values: Sequence[float], at: float, profile: Profile) -> bool:
+    baseline = _last_years_low(series, H2, at)
+    return values[H2] - baseline > error(series, H2, baseline, profile)
 
 
 def _is_paper_burning(series: Series, values: Sequence[float], new_co: float, at: float) -> bool:

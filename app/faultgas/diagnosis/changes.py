@@ -3,14 +3,13 @@
 The standard expects laboratory samples, months apart, so a monitor's are thinned to one a month.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
 
 from faultgas.diagnosis.periods import MONTH, QUARTER, YEAR
-from faultgas.diagnosis.state import Gases, Point, Series
+from faultgas.diagnosis.state import NO_POINT, Gases, Point, Series
 from faultgas.domain.arrays import Floats
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES, N2, O2
 from faultgas.domain.samples import Sample
@@ -22,8 +21,6 @@ EARLIER_POINTS = 5
 MOST_POINTS = 100
 
 _GASES = len(FAULT_GASES)
-_UNKNOWN: Gases = (math.nan,) * _GASES
-_NO_POINT: Point = (math.nan, *_UNKNOWN)
 
 
 class Past(Struct, frozen=True, gc=False):
@@ -94,7 +91,7 @@ def find_trends(ppm: Floats, pasts: Sequence[Past]) -> Trends:
     for past in pasts:
         for point in reversed(past.points):
             flat += point
-        flat += _NO_POINT * (EARLIER_POINTS - len(past.points))
+        flat += NO_POINT * (EARLIER_POINTS - len(past.points))
     table = np.array(flat).reshape(len(pasts), EARLIER_POINTS, 1 + _GASES)
     points = table[:, :, 1:]  # (n, 5, 7), newest first
     years = (table[:, :, 0] - np.array([past.at for past in pasts])[:, None]) / YEAR
@@ -112,7 +109,7 @@ def find_trends(ppm: Floats, pasts: Sequence[Past]) -> Trends:
         latest = now.copy()
         latest[rows] = np.where(now[rows] > 0, smoothed, now[rows])
 
-    rate, span, origin = _fit_rates(latest, points, np.nan_to_num(years))
+    rate, span, origin = _fit_rates(latest, points, np.where(years == years, years, 0))
     was_breathing = np.array([past.was_breathing for past in pasts])
     return Trends((now - previous).round(6), previous, rate, span, origin, was_breathing)
 

@@ -6,9 +6,10 @@ from itertools import pairwise
 from operator import sub
 
 from faultgas.diagnosis.causes import error
+from faultgas.diagnosis.memory import thousandths
 from faultgas.diagnosis.periods import DAY, MONTH
 from faultgas.diagnosis.ranks import ALARMS
-from faultgas.diagnosis.state import ChannelRecord, Series
+from faultgas.diagnosis.state import NO_POINT, ChannelRecord, Point, Series
 from faultgas.domain.diagnosis import Channel
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
 from faultgas.standards.profiles import Profile
@@ -31,8 +32,6 @@ LIVELY = 0.8
 #: A laboratory sample and a reading are of the same days when they are no further apart.
 SAME_DAYS = 3 * DAY
 
-RATE_DAYS = {"1d": 1, "7d": 7, "30d": 30}
-
 
 def read_channels(
     series: Series, values: Sequence[float], failed: Sequence[str], at: float, profile: Profile
@@ -46,7 +45,7 @@ def read_channels(
                 _note_silence(channel, has_failed, at)
             levels.append(value)
             continue
-        if series.tracks[gas].finding and _dropped_out(series, gas, values, profile):
+        if value == 0 and _dropped_out(series, gas, values, profile):
             _note_silence(channel, True, at)
             levels.append(math.nan)
             continue
@@ -112,16 +111,21 @@ def _note_silence(channel: ChannelRecord, failed: bool, at: float) -> None:
 
 
 def _dropped_out(series: Series, gas: int, values: Sequence[float], profile: Profile) -> bool:
-    """A gas in alarm reads 0 while all those that came with it stay. Oil cannot do that."""
-    finding = series.tracks[gas].finding
-    if values[gas] > 0 or finding is None or finding.priority not in ALARMS:
+    """Whether a reading of 0 is a dead channel's. Oil does not lose a gas at a stroke.
+
+    It can be true only of a gas that the monitor used to read as about 0, and that has gone
+    together with the gases that came with it, while some of the five are still read.
+    """
+    track, least = series.tracks[gas], profile.error_ppm[gas]
+    finding = track.finding if track.finding and track.finding.priority in ALARMS else None
+    if not track.lows or not track.value > (least if finding else 2 * least):
+        return False
+    if track.lows[0] > least / 3 or not any(ppm > 0 for ppm in values[: len(KEY_GASES)]):
+        return True
+    if finding is None:
         return False
     new = finding.increase or finding.totals
-    others = [
-        other
-        for other in range(len(KEY_GASES))
-        if other != gas and new[other] > profile.error_ppm[other]
-    ]
+    others = [o for o in range(len(KEY_GASES)) if o != gas and new[o] > profile.error_ppm[o]]
     return bool(others) and all(values[o] > finding.totals[o] - new[o] / 2 for o in others)
 
 
@@ -148,6 +152,10 @@ def compare_with_laboratory(monitor: Series, lab: Series, at: float, profile: Pr
     for gas in range(len(KEY_GASES)):
         channel, level = monitor.channels[gas], monitor.tracks[gas].value
         sample = lab.tracks[gas]
+        if channel.state == "failed" and sample.measured_at == at and sample.value < level / 2:
+            # The gas has really gone, so a reading of 0 can be believed.
+            monitor.tracks[gas].value, channel.readings = sample.value, []
+            continue
         same_days = abs(monitor.tracks[gas].measured_at - sample.measured_at) <= SAME_DAYS
         if not same_days and channel.laboratory_value is None:
             continue
@@ -162,29 +170,36 @@ def compare_with_laboratory(monitor: Series, lab: Series, at: float, profile: Pr
 
 
 def report_channels(series: Series, profile: Profile) -> dict[str, Channel]:
-    earlier = {}
-    if series.latest:
-        points = sorted(series.days + series.weeks)
-        for name, days in RATE_DAYS.items():
-            target = series.latest.at - days * DAY
-            # The newest point that is old enough, unless a silence makes it far older.
-            earlier[name] = next(
-                (p for p in reversed(points) if target - days * DAY < p[0] <= target), None
-            )
+    at = series.latest.at if series.latest else 0.0
+    points = sorted(series.days + series.weeks, reverse=True)
+    day, week, month = [_point_before(points, at, days * DAY) for days in (1, 7, 30)]
     report: dict[str, Channel] = {}
-    for gas, (channel, track) in enumerate(zip(series.channels, series.tracks, strict=True)):
+    for gas, channel in enumerate(series.channels):
         if channel.state == "good" and not channel.readings:
             continue
-        known = channel.state in ("good", "at_odds") and not math.isnan(track.value)
-        rates: dict[str, float | None] = dict.fromkeys(RATE_DAYS)
-        for name, point in earlier.items():
-            if known and point and point[0] < track.measured_at and not math.isnan(point[1 + gas]):
-                days_between = (track.measured_at - point[0]) / DAY
-                rates[name] = round((track.value - point[1 + gas]) / days_between, 3)
+        track = series.tracks[gas]
+        level = track.value if channel.state in ("good", "at_odds") else math.nan
+        known, now = level == level, track.measured_at
         report[FAULT_GASES[gas]] = {
             "state": channel.state,
-            "value": round(track.value, 3) if known else None,
-            "error": round(error(series, gas, track.value if known else 0.0, profile), 2),
-            "rates": rates,
+            "value": thousandths(level) if known else None,
+            "error": thousandths(error(series, gas, level if known else 0.0, profile)),
+            "rates": {
+                "1d": _rate(level - day[1 + gas], now - day[0]),
+                "7d": _rate(level - week[1 + gas], now - week[0]),
+                "30d": _rate(level - month[1 + gas], now - month[0]),
+            },
         }
     return report
+
+
+def _point_before(points: Sequence[Point], at: float, period: float) -> Point:
+    """The newest point that is at least `period` old, unless a silence makes it twice that."""
+    for point in points:
+        if point[0] <= at - period:
+            return point if point[0] > at - 2 * period else NO_POINT
+    return NO_POINT
+
+
+def _rate(rise: float, elapsed: float) -> float | None:
+    return thousandths(rise * DAY / elapsed) if rise == rise and elapsed > 0 else None

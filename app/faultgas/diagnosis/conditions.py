@@ -6,11 +6,13 @@ from datetime import UTC, datetime, timedelta
 from typing import TypeVar, cast
 
 from faultgas.diagnosis.baselines import BASELINE_PERIOD
-from faultgas.diagnosis.case import Case
+from faultgas.diagnosis.case import Case, worst_first
 from faultgas.diagnosis.changes import past_of
 from faultgas.diagnosis.channels import report_channels
+from faultgas.diagnosis.memory import thousandths
+from faultgas.diagnosis.notices import unconfirmed_reading
 from faultgas.diagnosis.periods import write_instant
-from faultgas.diagnosis.ranks import RANK
+from faultgas.diagnosis.ranks import ALARMS, RANK
 from faultgas.diagnosis.state import Latest, OpenFinding, Record, Series, Standing
 from faultgas.diagnosis.step import bad_channels, due_from, open_findings
 from faultgas.diagnosis.wording import finding_reason
@@ -19,6 +21,8 @@ from faultgas.domain.gases import FAULT_GASES, KEY_GASES
 from faultgas.domain.samples import Sample
 from faultgas.standards.profiles import Profile
 
+_AWAIT = "Look at the monitor's next reading. If none comes, check the unit and sample it at once."
+_SILENT = "Check the monitor and its link, and take a laboratory sample if it stays silent."
 _Timed = TypeVar("_Timed", Condition, CompartmentOutline)
 
 
@@ -28,6 +32,10 @@ def condition_cases(record: Record, profile: Profile) -> list[Case]:
     sampled = [(series, series.latest) for series in record.series() if series.latest]
     newest = max((latest.at for _, latest in sampled), default=0.0)
     memories = [series.memory for series, _ in sampled if series.memory.furfural]
+    waiting = worst_first(record.monitor.unconfirmed) if record.monitor else ()
+    rank = RANK[findings[0].priority if findings else None]
+    unconfirmed = waiting[0] if waiting and RANK[waiting[0].priority] > rank else None
+    bad = bad_channels(record.monitor) if record.monitor else ()
     cases = []
     for series, latest in sampled:
         sample = _smoothed(series, latest) if series.source == "monitor" else _as_sample(latest)
@@ -36,7 +44,7 @@ def condition_cases(record: Record, profile: Profile) -> list[Case]:
         case.due_from = due_from(record, findings, newest)
         case.past = past_of(series, latest.at, sample.ppm[: len(FAULT_GASES)])
         case.losses = series.losses
-        case.bad_channels = bad_channels(record.monitor) if record.monitor else ()
+        case.bad_channels, case.unconfirmed = bad, unconfirmed
         case.paper = memories[0] if memories else None
         cases.append(case)
     return cases
@@ -53,7 +61,7 @@ def _smoothed(monitor: Series, latest: Latest) -> Sample:
         if channel.state in ("failed", "missing"):
             ppm[gas] = math.nan
         elif not math.isnan(track.value):
-            ppm[gas] = round(track.value, 6)
+            ppm[gas] = thousandths(track.value)
     if latest.non_detects:
         for gas, bound in enumerate(_as_sample(latest).upper_bounds()[: len(FAULT_GASES)]):
             if (text := latest.non_detects.get(FAULT_GASES[gas])) and ppm[gas] <= bound:
@@ -90,6 +98,11 @@ def as_condition(diagnosis: Diagnosis, case: Case, record: Record, standing: Sta
 
     times = [s.latest.at for s in record.series() if s.latest and _as_sample(s.latest).has_signal]
     condition = cast(Condition, diagnosis)
+    if case.unconfirmed:
+        notice = unconfirmed_reading(finding_reason(case.unconfirmed, case.profile))
+        condition["warnings"].append(notice)
+        condition["reason"] = f"{notice['message']} Before it: {condition['reason']}"
+        condition["advice"] = _AWAIT
     condition["compartment"] = record.described.compartment
     condition["position"] = record.described.position
     condition["gases"] = case.sample.reported()
@@ -111,8 +124,8 @@ def _finding(finding: OpenFinding, profile: Profile) -> Finding:
         "priority": finding.priority,
         "kind": finding.kind,
         "since": write_instant(finding.since),
-        "value": round(finding.value, 3),
-        "baseline": None if math.isnan(finding.baseline) else round(finding.baseline, 3),
+        "value": thousandths(finding.value),
+        "baseline": None if math.isnan(finding.baseline) else thousandths(finding.baseline),
         "reason": finding_reason(finding, profile),
     }
 
@@ -136,6 +149,8 @@ def worst_of(conditions: Sequence[Condition]) -> Condition:
                 worst["quality"] = "suspect"
                 faults = [w for w in other["warnings"] if w["code"] == "monitor_channel"]
                 worst["warnings"] = worst["warnings"] + faults
+            waiting = [w for w in other["warnings"] if w["code"] == "unconfirmed_reading"]
+            worst["warnings"] = worst["warnings"] + waiting
     return worst
 
 
@@ -171,17 +186,20 @@ def _outline(condition: Condition) -> CompartmentOutline:
 
 
 def at_time(condition: Condition, now: datetime, stale_after: timedelta) -> Condition:
-    """A copy whose `stale`, `overdue` and `quality` hold at `now`."""
+    """A copy whose `stale`, `overdue` and `quality` hold at `now`. If stale, its words say so."""
     today, heard_by = now.astimezone(UTC).date().isoformat(), now - stale_after
 
     def timed(found: _Timed) -> _Timed:
         found, seen, due = found.copy(), found["monitor_seen_at"], found["resample_by"]
         found["overdue"] = due is not None and today > due
-        found["stale"] = seen is not None and datetime.fromisoformat(seen) < heard_by
-        if found["stale"]:
-            found["quality"] = "stale"
+        if seen is not None and datetime.fromisoformat(seen) < heard_by:
+            found["stale"], found["quality"] = True, "stale"
+            found["reason"] += f" The monitor has sent nothing usable since {seen[:10]}."
         return found
 
     condition = timed(condition)
+    if condition["stale"]:
+        calm = condition["priority"] not in ALARMS and condition["advice"] != _AWAIT
+        condition["advice"] = _SILENT if calm else f"{condition['advice']} Check the monitor too."
     condition["compartments"] = [timed(outline) for outline in condition["compartments"]]
     return condition

@@ -106,7 +106,8 @@ def _renewed(old: OpenFinding, new: OpenFinding) -> OpenFinding:
     if old.priority == "watch":
         return replace(new, treated_at=treated_at)
     has_left = old.vanished or (old.treated_at is not None and new.level <= old.level / 2)
-    priority = new.priority if has_left else higher(new.priority, by_flat_time(old, new.grew_at))
+    standing = by_flat_time(old, new.grew_at, creeping=new.level > old.level)
+    priority = new.priority if has_left else higher(new.priority, standing)
     if math.isnan(sum(new.totals)) and not math.isnan(sum(old.totals)):
         # A partial sample cannot name the fault, so the finding keeps the one that it has.
         new = replace(new, totals=old.totals, increase=old.increase)

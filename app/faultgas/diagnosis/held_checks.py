@@ -51,8 +51,8 @@ def hold_checks(
         rank, held_rank = RANK[check.priority], RANK[held.priority if held else "none"]
         finding = check_finding(check, series.source, at)
         if series.source == "monitor":
-            rank_before = RANK[series.unconfirmed.get(check.name, check.priority)]
-            series.unconfirmed[check.name] = check.priority
+            rank_before = RANK[series.checked_as.get(check.name, check.priority)]
+            series.checked_as[check.name] = check.priority
             if rank > held_rank >= rank_before:
                 unconfirmed.append(finding)
                 continue

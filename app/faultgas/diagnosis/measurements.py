@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from faultgas.diagnosis import baselines, channels, dips, findings, stepping_down
 from faultgas.diagnosis.causes import RELATIVE_ERROR, error, find_cause, quiet_levels
 from faultgas.diagnosis.periods import DAY, MONTH, QUARTER, WEEK
@@ -10,6 +12,7 @@ from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import ChannelRecord, Loss, OpenFinding, Record, Series, Track
 from faultgas.domain.gases import FAULT_GASES
 from faultgas.domain.samples import Sample
+from faultgas.domain.values import Source
 from faultgas.standards.profiles import Profile
 
 #: A monitor's daily and weekly points that are kept, for rates over up to 7 and 30 days.
@@ -86,6 +89,26 @@ def take_reading(
     if record.lab:
         channels.compare_with_laboratory(monitor, record.lab, at, profile)
     return levels, unconfirmed
+
+
+def keep_unconfirmed(
+    monitor: Series, sample: Sample, source: Source, new: Sequence[OpenFinding]
+) -> None:
+    """One high reading waits for the next. If the monitor fails instead, it opens a finding: the
+    unit may have tripped."""
+    waiting = []
+    for finding in monitor.unconfirmed:
+        gas = FAULT_GASES.index(finding.gas)
+        track = monitor.tracks[gas]
+        failed = not sample.has_signal or monitor.channels[gas].just_failed
+        if source == "monitor" and failed:
+            if track.finding is None or track.finding.priority == "watch":
+                track.finding = replace(
+                    finding, priority="investigate", opened_as="investigate", interrupted=True
+                )
+        elif not sample.has_signal or math.isnan(sample.ppm[gas]):
+            waiting.append(finding)
+    monitor.unconfirmed = (*waiting, *new)
 
 
 def _begin_baseline(track: Track, channel: ChannelRecord, level: float, at: float) -> None:

@@ -87,6 +87,11 @@ def gas_loss(losses: Sequence[Loss]) -> Notice:
     return Notice(code="gas_loss", message=message)
 
 
+def unconfirmed_reading(reason: str) -> Notice:
+    message = f"The monitor's last reading is not yet confirmed: {reason[0].lower()}{reason[1:]}"
+    return Notice(code="unconfirmed_reading", message=message)
+
+
 def monitor_channels(channels: Sequence[BadChannel]) -> Notice:
     return Notice(code="monitor_channel", message=" ".join(map(_channel_fault, channels)))
 

@@ -17,12 +17,13 @@ from faultgas.domain.gases import FAULT_GASES
 from faultgas.domain.values import Source
 
 #: Raise it with any change to these types or to a rule: stored states are then worked out again.
-STATE_VERSION = 1
+STATE_VERSION = 2
 
 NEVER = -math.inf
 Gases = tuple[float, ...]
 #: A sample's time, then its gases.
 Point = tuple[float, ...]
+NO_POINT: Point = (math.nan,) * (1 + len(FAULT_GASES))
 
 
 class OpenFinding(Struct, array_like=True, frozen=True, gc=False, kw_only=True):
@@ -55,6 +56,8 @@ class OpenFinding(Struct, array_like=True, frozen=True, gc=False, kw_only=True):
     vanished: bool = False
     #: A monitor's finding that the last laboratory sample did not bear out.
     disputed: bool = False
+    #: It rests on one reading, after which the monitor failed.
+    interrupted: bool = False
     #: When the oil was treated or the unit repaired, until the gas is measured again.
     treated_at: float | None = None
     #: For a check, its own sentence.
@@ -139,8 +142,10 @@ class Series(Struct, array_like=True, gc=False):
     weeks: list[Point] = field(default_factory=list)
     #: The smoothed reading before the latest.
     before: Gases = ()
+    #: The findings that one reading would open, until their gas is measured again.
+    unconfirmed: tuple[OpenFinding, ...] = ()
     #: What the last reading's checks called for. The next reading must agree.
-    unconfirmed: dict[str, Priority] = field(default_factory=dict)
+    checked_as: dict[str, Priority] = field(default_factory=dict)
     #: Its last usable reading, or its first if none was. None once it has been removed.
     seen_at: float | None = None
 

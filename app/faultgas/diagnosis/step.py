@@ -15,7 +15,7 @@ from faultgas.diagnosis.changes import add_point, past_of, pasts_without_resampl
 from faultgas.diagnosis.checks import after_event, run_checks
 from faultgas.diagnosis.course import TREATMENTS, Event, Unit
 from faultgas.diagnosis.held_checks import check_finding, hold_checks, needs_checks
-from faultgas.diagnosis.measurements import take_laboratory_values, take_reading
+from faultgas.diagnosis.measurements import keep_unconfirmed, take_laboratory_values, take_reading
 from faultgas.diagnosis.memory import Memory
 from faultgas.diagnosis.periods import QUARTER
 from faultgas.diagnosis.ranks import RANK
@@ -48,6 +48,8 @@ def take_sample(
         case.past = past_of(series, at, values)
         if source == "lab" and len(series.points) > 2 and series.points[-3][0] >= at - QUARTER:
             case.other_pasts = tuple(pasts_without_resamples(series, at))
+    if record.monitor and (unconfirmed or record.monitor.unconfirmed):
+        keep_unconfirmed(record.monitor, sample, source, unconfirmed)
     if has_signal or series.latest is None:
         series.latest = Latest(at, sample.ppm, sample.non_detects, age, sample.failed)
     if needs_checks(sample, profile):
@@ -105,6 +107,7 @@ def take_event(record: Record, event: Event) -> None:
 
 def _start_afresh(series: Series, treated_at: float | None) -> None:
     series.points, series.breathing, series.days, series.weeks, series.before = [], [], [], [], ()
+    series.unconfirmed = ()
     for channel in series.channels:
         channel.readings, channel.laboratory_value = [], None
     for track in series.tracks:

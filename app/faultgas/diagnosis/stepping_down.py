@@ -13,6 +13,8 @@ from faultgas.domain.faults import Priority
 from faultgas.domain.values import Source
 from faultgas.standards.profiles import Profile
 
+#: Gas that has risen by this share is not flat, though it has not yet grown.
+CREEP = 0.05
 #: Flat for this long, `urgent` becomes `investigate`.
 FLAT_TO_INVESTIGATE: dict[Source, float] = {"lab": QUARTER, "monitor": MONTH}
 #: Flat for this long, any finding becomes `watch`. An annual sample that is a month early counts.
@@ -56,11 +58,12 @@ def _still_there(
     finding: OpenFinding, gas: int, value: float, at: float, profile: Profile
 ) -> OpenFinding:
     recent = at - finding.grew_at < RECALL and finding.kind != "accepted"
-    if recent and has_grown(finding, gas, value, profile):
+    creeping = value > finding.level and has_crept(finding, gas, value, profile)
+    if recent and creeping and has_grown(finding, gas, value, profile):
         # Too little to be new gas, and too much to be flat.
-        opened_as = higher("investigate", by_flat_time(finding, at))
+        opened_as = higher("investigate", by_flat_time(finding, at, creeping))
         finding = replace(finding, opened_as=opened_as, level=value, trough=value, grew_at=at)
-    priority, trough = by_flat_time(finding, at), min(finding.trough, value)
+    priority, trough = by_flat_time(finding, at, creeping), min(finding.trough, value)
     if (
         finding.source == "monitor"
         and trough <= profile.typical[gas] < finding.level
@@ -72,25 +75,34 @@ def _still_there(
     )
 
 
-def by_flat_time(finding: OpenFinding, at: float) -> Priority:
+def by_flat_time(finding: OpenFinding, at: float, creeping: bool = False) -> Priority:
+    """Gas that is `creeping` up, by less than growth, stays urgent three times as long."""
     flat = at - finding.grew_at
     watched_daily = finding.source == "monitor" and finding.opened_as != "urgent"
     if flat >= (MONITOR_FLAT_TO_WATCH if watched_daily else FLAT_TO_WATCH):
         return "watch"
     if finding.opened_as == "urgent" and (
-        flat >= FLAT_TO_INVESTIGATE[finding.source] or finding.disputed
+        flat >= FLAT_TO_INVESTIGATE[finding.source] * (3 if creeping else 1) or finding.disputed
     ):
         return "investigate"
     return finding.opened_as
 
 
+def has_crept(finding: OpenFinding, gas: int, value: float, profile: Profile) -> bool:
+    growth = value - finding.level
+    return growth > CREEP * finding.level and growth > profile.error_ppm[gas] / 3
+
+
 def has_grown(finding: OpenFinding, gas: int, value: float, profile: Profile) -> bool:
     growth, share = value - finding.level, GROWTH
-    if growth <= profile.error_ppm[gas]:
+    if growth <= 0:
         return False
+    if finding.source == "monitor" and finding.priority == "urgent":
+        # Its level is a median of many readings, and so small steps count.
+        return has_crept(finding, gas, value, profile)
     if finding.priority == "watch" and swings(finding):
         share += RELATIVE_ERROR["monitor"]
-    return growth > share * finding.level
+    return growth > share * finding.level and growth > profile.error_ppm[gas]
 
 
 def swings(finding: OpenFinding) -> bool:

@@ -8,7 +8,7 @@ from faultgas.diagnosis.checks import check_advice, resting
 from faultgas.diagnosis.memory import figure
 from faultgas.diagnosis.periods import YEAR, write_date
 from faultgas.diagnosis.state import OpenFinding
-from faultgas.diagnosis.stepping_down import SURVEILLANCE
+from faultgas.diagnosis.stepping_down import CREEP, SURVEILLANCE
 from faultgas.domain.diagnosis import DgaStatus, Reason
 from faultgas.domain.faults import Fault, Priority
 from faultgas.domain.gases import ENGLISH_NAMES, FAULT_GASES, KEY_GASES
@@ -93,6 +93,11 @@ def finding_reason(finding: OpenFinding, profile: Profile) -> str:
             f"{name} had reached {figure(finding.level)} ppm and is {value} ppm after {why} "
             f"{since}, so it is watched until {until}."
         )
+    if finding.priority == "watch" and finding.gone_at is None and finding.treated_at is None:
+        then = f"{write_date(finding.grew_at)}, when it was {figure(finding.level)} ppm"
+        if _is_higher(finding):
+            return f"{name} is {value} ppm, and has risen too slowly to alarm since {then}."
+        return f"{name} is {value} ppm, and has not grown since {then}."
     return f"{name} {_cause(finding, profile)}{_since_then(finding)}."
 
 
@@ -123,7 +128,7 @@ def _cause(finding: OpenFinding, profile: Profile) -> str:
     )
     if finding.kind == "new_gas":
         if finding.level - finding.baseline >= profile.urgent_rise[gas]:
-            return f"{rose}, and a rise of {limit('urgent_rise')} points to an active fault"
+            return f"{rose}, and a rise of {limit('urgent_rise')} or more points to an active fault"
         return f"{rose}, beyond measurement error and over the typical {limit('typical')}"
     if finding.kind == "arc_in_shared_oil":
         return f"{rose}, {own_hydrogen}"
@@ -131,9 +136,15 @@ def _cause(finding: OpenFinding, profile: Profile) -> str:
         return f"{rose}, in the pattern of stray gassing"
     if finding.kind == "paper":
         return f"{rose}, with a CO2/CO under {PAPER_RATIO} that points to burning paper"
+    if finding.kind == "with_hydrogen":
+        return f"{rose}, together with new hydrogen, which points to a new discharge"
     if finding.kind == "fast_growth":
         return f"{rose}, which is fast growth on top of old gas"
     return f"{rose}, growing slowly to a new high over {limit('high')}"
+
+
+def _is_higher(finding: OpenFinding) -> bool:
+    return finding.value > (1 + CREEP) * finding.level
 
 
 def _since_then(finding: OpenFinding) -> str:
@@ -141,6 +152,8 @@ def _since_then(finding: OpenFinding) -> str:
         return f"; it has not been measured since the work of {write_date(finding.treated_at)}"
     if finding.disputed:
         return "; one laboratory sample has not borne out the monitor"
+    if finding.interrupted and finding.measured_at == finding.grew_at:
+        return "; the monitor failed before a second reading could confirm it"
     if finding.measured_at == finding.grew_at:
         return ""
     now = f"{figure(finding.value)} ppm on {write_date(finding.measured_at)}"
@@ -149,7 +162,7 @@ def _since_then(finding: OpenFinding) -> str:
     if finding.gone_at is not None:
         return f"; it then fell back to {now}"
     if finding.priority != finding.opened_as:
-        return f"; it has stopped growing, and was {now}"
+        return f"; it has {'slowed' if _is_higher(finding) else 'stopped growing'}, and was {now}"
     return f"; it was {now}"
 
 

@@ -27,6 +27,7 @@ FindingKind = Literal[
     "arc_in_shared_oil",
     "stray_gassing",
     "paper",
+    "with_hydrogen",
     "fast_growth",
     "slow_growth",
     "level",
