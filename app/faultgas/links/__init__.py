@@ -1,0 +1,1 @@
+"""MQTT and Modbus: thin adapters on the services. Their libraries are the `links` extra."""
