@@ -23,11 +23,14 @@ from faultgas.api.routes import (
     diagnose,
     events,
     files,
+    points,
+    reports,
     samples,
     status,
     transfer,
     web,
 )
+from faultgas.links.running import Links
 from faultgas.services.container import Services
 from faultgas.settings import Settings
 
@@ -41,6 +44,7 @@ def create_api(services: Services) -> FastAPI:
     """The routes, each with the limit on its body."""
     settings = services.settings
     largest = settings.max_body_bytes
+    links = Links(settings)
     api = FastAPI(
         title="faultgas",
         version=version("faultgas"),
@@ -52,7 +56,7 @@ def create_api(services: Services) -> FastAPI:
         # Nothing leaves the machine, whatever OTEL_* variables the host has set.
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         exception_handlers=HANDLERS,
-        lifespan=lambda _: services.running(),
+        lifespan=lambda _: links.running(services),
         max_body_size=min(ONE_ITEM_BYTES, largest),
     )
     api.state.services = services
@@ -61,7 +65,7 @@ def create_api(services: Services) -> FastAPI:
     for module in (batch, files, transfer):
         api.include_router(module.router, max_body_size=largest)
     # An id may hold slashes, so the routes of its samples come before its own.
-    for module in (samples, assets, events, alarms, audit, status, web):
+    for module in (samples, assets, events, alarms, audit, points, reports, status, web):
         api.include_router(module.router)
     api.mount("/static", web.static_files())
     api.openapi = cache(partial(describe, api))  # type: ignore[method-assign]

@@ -19,6 +19,7 @@ from faultgas.collector import spare_the_collector
 from faultgas.db.backend import UnsuitableDatabaseError
 from faultgas.db.engine import Database, database_url
 from faultgas.domain.errors import InvalidInputError, UnavailableError
+from faultgas.links.running import Links
 from faultgas.services.container import Services
 from faultgas.services.logs import configure_logging
 from faultgas.settings import Settings
@@ -41,6 +42,7 @@ def serve(settings: Settings) -> None:
         if settings.workers > 1:
             # A wrong setting should stop the service, not each worker in an endless loop.
             Services(settings).close()
+            Links(settings)
             shared = stack.enter_context(tempfile.TemporaryDirectory(prefix="faultgas-metrics-"))
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
         for name in FLAGS:

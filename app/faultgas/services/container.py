@@ -15,6 +15,8 @@ from faultgas.services.fleet import FleetService
 from faultgas.services.fleet_metrics import FleetMetrics
 from faultgas.services.keys import KeyService
 from faultgas.services.metrics import Metrics
+from faultgas.services.points import PointService
+from faultgas.services.reports import ReportService
 from faultgas.services.scheduling import Lanes
 from faultgas.settings import Settings
 from faultgas.standards.profiles import load_profiles
@@ -41,6 +43,9 @@ class Services:
         fleet, outbox = self.fleet.store, self.delivery.outbox
         self.alarms = AlarmService(fleet, outbox, self.background, self.lanes)
         self.metrics.add_shared(FleetMetrics(fleet, outbox))
+        readers = self.fleet.queries, self.alarms.queries, self.lanes
+        self.points = PointService(self.database, *readers)
+        self.reports = ReportService(*readers)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
