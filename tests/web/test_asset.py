@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support import ARC, QUIET
+from tests.support import ARC, QUIET, wait_for
 from tests.web.support import (
     HEADER,
     MARKUP,
@@ -19,6 +19,15 @@ from tests.web.support import (
     verdict,
     written,
 )
+
+#: Notes whether each right-aligned label that is drawn on a canvas fits on it.
+RECORD_LABELS = """
+    window.labels = {};
+    const draw = CanvasRenderingContext2D.prototype.fillText;
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+        labels[text] = x >= this.measureText(text).width ? "whole" : "cut";
+        draw.call(this, text, x, y);
+    };"""
 
 
 def test_a_transformer_is_added_edited_and_deleted(page, service):
@@ -58,7 +67,7 @@ def test_a_transformer_is_added_edited_and_deleted(page, service):
 def test_any_sample_can_be_corrected_excluded_restored_and_deleted(page, service):
     lines = [f"T-1,{ago(30 * n)[:10]},12,6,4,3,0" for n in range(1, 60)]
     service.post("/v1/import", content=HEADER + "\n".join(lines)).raise_for_status()
-    post(service, "T-1", QUIET | {"c2h2": 260, "co": 1.234}, ago())
+    post(service, "T-1", QUIET | {"c2h2": 260, "co": 1.234, "n2": "ERR"}, ago())
     page.goto("#/asset/T-1?tab=samples")
     listed = rows(page, "Samples")
     for verb, priority in (("Exclude", "No action"), ("Restore", "Urgent")):
@@ -119,9 +128,12 @@ def test_zooming_by_touch_or_mouse_fetches_the_readings_for_every_chart(page, se
     ]
     service.post("/v1/import?source=monitor", content=HEADER + "\n".join(lines)).raise_for_status()
     page.set_viewport_size(PHONE)
+    page.add_init_script(RECORD_LABELS)
     page.goto("#/asset/T-1")
     key = page.get_by_role("list", name="Key")
     expect(key).to_contain_text("1500 readings, of which")
+    expect(page.locator(".u-over")).to_have_count(5)
+    assert wait_for(lambda: page.evaluate("labels['20\u202f000']"), 20) == "whole"
 
     def across(chart, start, end):
         chart.scroll_into_view_if_needed()

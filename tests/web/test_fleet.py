@@ -69,10 +69,14 @@ def test_an_old_verdict_carries_its_own_date(page, service):
     expect(rows(page, "Transformers")).to_contain_text(["from the sample of 1 May 2019"])
 
 
-def test_a_sample_that_is_due_is_entered_from_the_list(page, service):
+def test_a_sample_that_is_due_is_entered_and_retired_units_are_set_aside(page, service):
+    post(service, "T-scrapped", QUIET, ago(4000))
     post(service, "T-late", QUIET, ago(400))
     post(service, "T-fine", QUIET, ago(10))
     page.goto("#/sampling")
+    page.get_by_label("Select T-scrapped").check()
+    button(page, "Mark 1 as out of service").click()
+    submit(page, "Mark as out of service")
     expect(rows(page, "Samples due")).to_have_text([re.compile("overdue.*T-late")])
     button(page, "Enter result").click()
     values = {"Hydrogen": "12", "Methane": "6", "Ethane": "4", "Ethylene": "3", "Acetylene": "ND"}

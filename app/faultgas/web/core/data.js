@@ -8,7 +8,10 @@ const REFRESH_MS = 15_000;
 
 /** Goes up whenever what is stored may have changed, which makes each screen read it again. */
 const revision = new Store(0);
-export const refresh = () => revision.set(revision.value + 1);
+const refresh = () => revision.set(revision.value + 1);
+/** Goes up only when this user has done something. */
+const actions = new Store(0);
+actions.listen(refresh);
 
 export function keepFresh() {
   const refreshIfSeen = () => document.hidden || refresh();
@@ -94,6 +97,16 @@ export function useLoad(question, load, changes) {
  */
 export const useStored = (path) => useLoad(path, (signal) => json(`${path}`, { signal }), revision);
 
+/**
+ * Something stored that is too costly to read on a timer. It is read again when `version` changes.
+ * @template T
+ * @param {string} path
+ * @param {unknown} version
+ * @returns {Loaded<T>}
+ */
+export const useCostly = (path, version) =>
+  useLoad(`${path} ${version}`, (signal) => json(path, { signal }), actions);
+
 /** `value`, once it has stopped changing. @template T @param {T} value */
 export function useSettled(value, milliseconds = 300) {
   const [settled, setSettled] = useState(value);
@@ -122,7 +135,7 @@ export function useAction() {
     }
     running.current = false;
     setBusy(false);
-    refresh();
+    actions.set(actions.value + 1);
   }
   return { run, busy, error };
 }

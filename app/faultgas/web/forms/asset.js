@@ -1,6 +1,7 @@
 // The dialogs that add a transformer, edit it and delete it.
 
 import { assetPath, send } from "../core/api.js";
+import { count } from "../core/format.js";
 import { html } from "../core/html.js";
 import { FieldProblem } from "../core/numbers.js";
 import { assetLink, go } from "../core/route.js";
@@ -60,6 +61,20 @@ export function EditAsset({ asset, close }) {
   return html`
     <${FormDialog} title=${`Edit ${asset.id}`} size="wide" verb="Save" form=${form} save=${save} close=${close}>
       <${Fields} form=${form} />
+    <//>`;
+}
+
+/** @param {{ ids: string[], close: () => void }} props */
+export function TakeOutOfService({ ids, close }) {
+  const form = useForm({});
+  async function save() {
+    for (const id of ids) await send("PATCH", assetPath(id), { in_service: false });
+    toast(`${count(ids.length, "transformer is", "transformers are")} out of service.`);
+  }
+  return html`
+    <${FormDialog} title="Mark as out of service" verb="Mark as out of service" form=${form} save=${save} close=${close}>
+      <p><strong>${ids.join(", ")}</strong></p>
+      <p>They keep their history, but no sample is due on them and their alarms reach nobody. Edit one to bring it back.</p>
     <//>`;
 }
 

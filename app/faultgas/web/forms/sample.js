@@ -4,6 +4,7 @@ import { assetPath, send, withQuery } from "../core/api.js";
 import { useSettled, useStored } from "../core/data.js";
 import { joined, moment } from "../core/format.js";
 import { html } from "../core/html.js";
+import { asTyped } from "../core/numbers.js";
 import { assetLink, go } from "../core/route.js";
 import { named, placeName, words } from "../core/session.js";
 import { FormDialog } from "../ui/dialog.js";
@@ -112,7 +113,13 @@ const WHY = { label: "Why", type: "lines", wide: true, required: true };
 
 /** @param {Props} props */
 export function CorrectSample(props) {
-  const form = useForm({ ...quantitySpecs(), note: WHY }, { ...props.sample, note: "" });
+  const specs = quantitySpecs();
+  for (const [name, spec] of Object.entries(specs)) {
+    // A failed channel's "ERR" or -1 could not be typed, but it may stay as it was reported.
+    const [reported, { read }] = [props.sample[name], spec];
+    spec.read = (text) => (text === asTyped(reported) ? reported : read?.(text));
+  }
+  const form = useForm({ ...specs, note: WHY }, { ...props.sample, note: "" });
   async function save() {
     await send("PATCH", pathOf(props), form.edited());
     toast("The sample is corrected.");

@@ -1,8 +1,5 @@
 // The alarms, by state.
 
-import { useState } from "preact/hooks";
-import { withQuery } from "../core/api.js";
-import { useStored } from "../core/data.js";
 import { clock, day, joined, moment, prose } from "../core/format.js";
 import { html } from "../core/html.js";
 import { assetLink, linkWith, route } from "../core/route.js";
@@ -11,8 +8,9 @@ import { Acknowledge, alarmButtons } from "../forms/alarm.js";
 import { badge, tag } from "../ui/badge.js";
 import { DialogButton } from "../ui/button.js";
 import { Card, Heading, Tabs, UrlField } from "../ui/layout.js";
-import { Empty, shown } from "../ui/notice.js";
-import { Pager, pageInUrl, table, twoLines } from "../ui/table.js";
+import { Empty } from "../ui/notice.js";
+import { StoredList } from "../ui/stored-list.js";
+import { twoLines } from "../ui/table.js";
 import { DeliveryNotice } from "./fleet-notices.js";
 
 /** @param {Alarm} alarm */
@@ -52,70 +50,45 @@ const COLUMNS = [
   {
     title: "Raised",
     look: "tight labelled",
-    cell: ({ raised_at }) => twoLines(day(raised_at), clock(raised_at)),
+    cell: ({ raised_at, sampled_at }) =>
+      twoLines(
+        day(raised_at),
+        sampled_at && day(sampled_at) !== day(raised_at)
+          ? `sample of ${day(sampled_at)}`
+          : clock(raised_at),
+      ),
   },
   { title: html`<span class="unseen">Actions</span>`, look: "tight controls", cell: alarmButtons },
 ];
 
-/** An alarm that escalates after it was ticked is not the one that was ticked. @param {Alarm} alarm */
-const seenAs = ({ id, escalations }) => `${id} ${escalations}`;
-
-/** @param {{ items: Alarm[], choosing: boolean }} props */
-function AlarmTable({ items, choosing }) {
-  const [ticked, setTicked] = useState(/** @type {string[]} */ ([]));
-  const chosen = items.filter((alarm) => ticked.includes(seenAs(alarm)));
-  const all = chosen.length === items.length;
-  /** @param {Alarm} alarm */
-  function box(alarm) {
-    const toggle = () =>
-      setTicked(items.filter((other) => chosen.includes(other) !== (other === alarm)).map(seenAs));
-    return html`<input type="checkbox" aria-label=${`Select ${alarm.asset}`} checked=${chosen.includes(alarm)} onChange=${toggle} />`;
-  }
-  const select = {
-    title: html`<span class="unseen">Select</span>`,
-    look: "tight select controls",
-    cell: box,
-  };
-  return html`
-    ${
-      choosing &&
-      html`
-      <div class="row actions">
-        <label class="row grows">
-          <input type="checkbox" checked=${all} onChange=${() => setTicked(all ? [] : items.map(seenAs))} />Select these ${items.length}
-        </label>
-        <${DialogButton} class="small" icon="check" disabled=${chosen.length === 0} dialog=${Acknowledge} props=${{ alarms: chosen }}>
-          Acknowledge ${chosen.length} selected
-        <//>
-      </div>`
-    }
-    ${table("Alarms", [choosing && select, ...COLUMNS], items, { stacks: true, key: (alarm) => alarm.id })}`;
-}
+/** @type {import("../ui/stored-list.js").Selection<Alarm>} */
+const TO_ACKNOWLEDGE = {
+  // An alarm that escalates after it was ticked is not the one that was ticked.
+  key: ({ id, escalations }) => `${id} ${escalations}`,
+  name: (alarm) => joined(alarm.asset, subject(alarm)),
+  action: (alarms) => html`
+    <${DialogButton} class="small" icon="check" disabled=${alarms.length === 0} dialog=${Acknowledge} props=${{ alarms }}>
+      Acknowledge ${alarms.length} selected
+    <//>`,
+};
 
 export function AlarmsScreen() {
   const { params } = route.value;
-  const [state, page] = [params.get("state") ?? "open", pageInUrl()];
-  /** @type {Loaded<Page<Alarm>>} */
-  const list = useStored(withQuery("v1/alarms", { state, kind: params.get("kind"), ...page }));
+  const state = params.get("state") ?? "open";
   const tabs = Object.entries(words.alarm_states).map(([name, title]) => ({
     name,
     title,
     href: linkWith({ state: name, page: null }),
-    count: name === state ? list.data?.total : undefined,
   }));
-  /** @param {Page<Alarm>} found */
-  const draw = ({ items, total }) => html`
-    ${
-      total > 0
-        ? html`<${AlarmTable} items=${items} choosing=${state === "open" && items.length > 1 && may("engineer")} />`
-        : html`<${Empty} icon="bell" title=${state === "open" ? "No alarm is waiting" : "No such alarms"} />`
-    }
-    <${Pager} total=${total} offset=${page.offset} />`;
+  const none = html`<${Empty} icon="bell" title=${state === "open" && !params.has("kind") ? "No alarm is waiting" : "No such alarms"} />`;
   return html`
     <${Heading} title="Alarms" about="An alarm stays until it has both ended and been acknowledged.">
       <div class="filters"><${UrlField} name="kind" label="Kind" choices=${{ "": "Any", ...words.alarm_kinds }} /></div>
     <//>
     <${DeliveryNotice} />
     <${Tabs} label="State" tabs=${tabs} current=${state} />
-    <${Card}>${shown(list, draw)}<//>`;
+    <${Card}>
+      <${StoredList} key=${state} label="Alarms" path="v1/alarms" query=${{ state, kind: params.get("kind") }} columns=${COLUMNS} none=${none}
+        options=${{ key: (/** @type {Alarm} */ alarm) => alarm.id }} selection=${state === "open" && may("engineer") && TO_ACKNOWLEDGE} />
+    <//>`;
 }

@@ -21,13 +21,13 @@ const FILTERS = ["priority", "fault", "quality", "in_service", "overdue"];
 /**
  * A page of transformers, in the URL's order and with its search.
  * @param {{ label: string, filters: import("../core/api.js").Query, order: import("../ui/table.js").Order,
- *   columns: Columns<Asset>, none: Children }} props
+ *   columns: Columns<Asset>, none: Children, selection?: unknown }} props
  */
-export function AssetList({ label, filters, order, columns, none }) {
+export function AssetList({ label, filters, order, columns, none, selection }) {
   const q = useSettled(route.value.params.get("q")?.trim());
   const query = { ...filters, q, sort: order.sort, order: order.falling ? "desc" : "asc" };
-  const options = { order, stacks: true, key: (/** @type {Asset} */ asset) => asset.id };
-  return html`<${StoredList} label=${label} path="v1/assets" query=${query} columns=${columns} options=${options} none=${none} />`;
+  const options = { order, key: (/** @type {Asset} */ asset) => asset.id };
+  return html`<${StoredList} label=${label} path="v1/assets" query=${query} columns=${columns} options=${options} none=${none} selection=${selection} />`;
 }
 
 export const SearchField = () =>

@@ -4,6 +4,7 @@ import { isoDay } from "../core/format.js";
 import { html } from "../core/html.js";
 import { linkWith, route } from "../core/route.js";
 import { may, placeName } from "../core/session.js";
+import { TakeOutOfService } from "../forms/asset.js";
 import { AddSample } from "../forms/sample.js";
 import { Button, DialogButton } from "../ui/button.js";
 import { Card, Heading, Tabs } from "../ui/layout.js";
@@ -19,6 +20,17 @@ const PERIODS = {
   month: { title: "In 30 days", days: 30 },
   quarter: { title: "In 90 days", days: 90 },
   year: { title: "In a year", days: 366 },
+};
+
+/** An imported history holds units that were scrapped long ago, and they are all overdue.
+ * @type {import("../ui/stored-list.js").Selection<Asset>} */
+const TO_RETIRE = {
+  key: ({ id }) => id,
+  name: ({ id }) => id,
+  action: (assets) => html`
+    <${DialogButton} class="small" disabled=${assets.length === 0} dialog=${TakeOutOfService} props=${{ ids: assets.map(({ id }) => id) }}>
+      Mark ${assets.length} as out of service
+    <//>`,
 };
 
 export function SamplingScreen() {
@@ -64,6 +76,6 @@ export function SamplingScreen() {
     <${Card}>
       <div class="filters" role="search"><${SearchField} /></div>
       <${AssetList} label="Samples due" filters=${{ in_service: true, due_before: before }} order=${orderInUrl("resample_by", false)}
-        columns=${columns} none=${html`<${Empty} icon="calendar-clock" title="No sample is due" />`} />
+        selection=${may("engineer") && TO_RETIRE} columns=${columns} none=${html`<${Empty} icon="calendar-clock" title="No sample is due" />`} />
     <//>`;
 }

@@ -16,7 +16,7 @@ export function Dialog({ title, about, close, size, locked, children }) {
     const dialog = element.current;
     dialog?.showModal();
     /** @type {HTMLElement | null | undefined} */ (
-      dialog?.querySelector("form :is(input, select, textarea)")
+      dialog?.querySelector(".fields :is(input, select, textarea)")
     )?.focus();
     // Closing it, rather than only removing it, gives the focus back to what opened it.
     return () => dialog?.close();

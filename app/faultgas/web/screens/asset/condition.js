@@ -1,7 +1,7 @@
 // A compartment's condition: its headline with the open findings, and what it rests on.
 
 import { withQuery } from "../../core/api.js";
-import { useStored } from "../../core/data.js";
+import { useCostly } from "../../core/data.js";
 import { amount, day, fromNow, joined, moment, prose } from "../../core/format.js";
 import { html } from "../../core/html.js";
 import { named, words } from "../../core/session.js";
@@ -64,7 +64,9 @@ export function Channels({ condition }) {
     {
       title: "Channel",
       cell: ({ state }) =>
-        tag(named(words.channel_states, state), state === "good" ? "done" : "error"),
+        condition.stale
+          ? tag(words.qualities.stale)
+          : tag(named(words.channel_states, state), state === "good" ? "done" : "error"),
     },
     {
       title: "ppm",
@@ -77,13 +79,16 @@ export function Channels({ condition }) {
       cell: (/** @type {typeof rows[number]} */ { rates }) => rough(rates[span]),
     })),
   ];
-  return html`<${Card} title="The monitor's channels" about="Rates are in ppm a day.">${table("Channels", columns, rows)}<//>`;
+  return html`<${Card} title="The monitor's channels" about=${`Smoothed, as of ${moment(condition.monitor_seen_at)}. Rates are in ppm a day.`}>${table("Channels", columns, rows)}<//>`;
 }
 
 /** @param {{ asset: Asset, place: Place, condition: Condition }} props */
 export function ConditionGrounds({ asset, place, condition }) {
   /** @type {Loaded<Trend>} */
-  const { data } = useStored(withQuery("v1/trend", { asset: asset.id, ...place }));
+  const { data } = useCostly(
+    withQuery("v1/trend", { asset: asset.id, ...place }),
+    condition.last_sampled_at,
+  );
   const path = data?.series.find(({ source }) => source === condition.source)?.path;
   const { fluid, tap_changer } = asset;
   const sample = { fluid, tap_changer, ...place, ...condition.gases, sampled_at: condition.as_of };

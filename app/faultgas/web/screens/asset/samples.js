@@ -102,6 +102,6 @@ export function Samples({ asset, place }) {
       </div>
       <${StoredList} label="Samples" path=${`${assetPath(asset.id)}/samples`} query=${query} none="No samples"
         columns=${(/** @type {StoredSample[]} */ samples) => columnsFor(asset.id, samples)}
-        options=${{ order, stacks: true, look: (/** @type {StoredSample} */ sample) => sample.excluded && "excluded" }} />
+        options=${{ order, look: (/** @type {StoredSample} */ sample) => sample.excluded && "excluded" }} />
     <//>`;
 }

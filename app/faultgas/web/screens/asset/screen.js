@@ -5,7 +5,7 @@ import { useStored } from "../../core/data.js";
 import { amount, joined, prose } from "../../core/format.js";
 import { html } from "../../core/html.js";
 import { assetLink, route } from "../../core/route.js";
-import { may, named, placeName, words } from "../../core/session.js";
+import { may, named, placeName, unusualPlace, words } from "../../core/session.js";
 import { alarmButtons } from "../../forms/alarm.js";
 import { EditAsset } from "../../forms/asset.js";
 import { AddEvent } from "../../forms/event.js";
@@ -48,10 +48,10 @@ function Alarms({ id }) {
       <div class="grows">
         ${twoLines(
           html`<div class="row">
-            <strong>${named(words.alarm_kinds, alarm.kind)} alarm</strong>
+            <strong>${joined(`${named(words.alarm_kinds, alarm.kind)} alarm`, unusualPlace(alarm))}</strong>
             ${tag(named(words.alarm_states, alarm.state), alarm.state === "open" ? "error" : "unknown")}
           </div>`,
-          // The verdict below gives the reason for a gas alarm that is still going on.
+          // The verdict gives the reason for a gas alarm that is still going on.
           joined((alarm.kind !== "gas" || !alarm.active) && prose(alarm.reason), handling(alarm)),
         )}
       </div>

@@ -2,7 +2,7 @@
 // fetched afresh, so zooming in shows the readings themselves.
 
 import { withQuery } from "../../core/api.js";
-import { useStored } from "../../core/data.js";
+import { useCostly, useStored } from "../../core/data.js";
 import { count, DAY_MS, joined, moment } from "../../core/format.js";
 import { html } from "../../core/html.js";
 import { go, linkWith, route } from "../../core/route.js";
@@ -90,7 +90,10 @@ export function Trends({ asset, place, condition }) {
   const asked = spanInUrl(condition);
   const [start, end] = asked?.map(written) ?? [];
   /** @type {Loaded<Trend>} */
-  const trend = useStored(withQuery("v1/trend", { asset: asset.id, ...place, start, end }));
+  const trend = useCostly(
+    withQuery("v1/trend", { asset: asset.id, ...place, start, end }),
+    condition.last_sampled_at,
+  );
   /** @type {Loaded<Page<AssetEvent>>} */
   const recorded = useStored(withQuery("v1/events", { asset: asset.id }));
   const events = (recorded.data?.items ?? []).filter(

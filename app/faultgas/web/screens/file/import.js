@@ -122,6 +122,11 @@ export function ImportDialog({ file, named, close }) {
         ? html`<${Question} message=${failure.problem.message} tone="warning" />`
         : html`<${Notice} tone="error">${failure.message}<//>`)
     }
+    ${
+      failure?.problem.message &&
+      html`
+      <p class="hint">Each row needs a transformer and a date. If a column holds them, cancel and pick it under “Columns and options”.</p>`
+    }
     <div class="dialog-foot">
       <div class="grows" role="status">${busy && progress(share)}</div>
       <${Button} disabled=${busy} onClick=${close}>Cancel<//>
