@@ -70,7 +70,7 @@ export function SamplingScreen() {
   }));
   return html`
     <${Heading} title="Sampling" about="The laboratory samples that are due on transformers in service">
-      <${Button} icon="printer" onClick=${() => print()}>Print this page<//>
+      <${Button} class="roomy" icon="printer" onClick=${() => print()}>Print this page<//>
     <//>
     <${Tabs} label="Due" tabs=${tabs} current=${current} />
     <${Card}>

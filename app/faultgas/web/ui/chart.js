@@ -46,9 +46,8 @@ function readings({ source, times, gases, thinned }, quantity) {
   return [points.map(([time]) => Number(time)), points.map(([, value]) => value)];
 }
 
-/** @param {Plot} _ @param {number[]} ticks */
-function timeLabels(_, ticks) {
-  const step = ticks[1] - ticks[0];
+/** @param {number[]} ticks @param {number} step In seconds. */
+function timeLabels(ticks, step) {
   return ticks.map((tick) => {
     const [date, month, year] = day(tick * 1000).split("\u00a0");
     if (step >= 360 * DAY) return year;
@@ -131,6 +130,7 @@ export function Chart({ quantity, trend, span, events, zoom }) {
         rule(plot, MARKS.event, [x, top, x, top + height]);
       }
     }
+    const inYears = (span[1] - span[0]) / 1000 > 4 * 365 * DAY;
     const plot = new uPlot(
       {
         width: element.clientWidth,
@@ -146,7 +146,13 @@ export function Chart({ quantity, trend, span, events, zoom }) {
         tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "UTC"),
         scales: { x: { range: [span[0] / 1000, span[1] / 1000] }, y: { range: [0, top] } },
         axes: [
-          { ...AXIS, size: 36, space: 64, values: timeLabels, lineGap: 1.2 },
+          {
+            ...AXIS,
+            size: 36,
+            space: inYears ? 44 : 64,
+            values: (_, ticks, _axis, _space, step) => timeLabels(ticks, step),
+            lineGap: 1.2,
+          },
           // Wide enough for six digits, and the same on every chart so that their times line up.
           { ...AXIS, size: 56, space: 28, values: (_, ticks) => ticks.map(amount) },
         ],

@@ -1,6 +1,7 @@
 // How a file is read. The options are in the URL, so what is shown, downloaded and imported is
 // always read in the same way.
 
+import { capital } from "../../core/format.js";
 import { html } from "../../core/html.js";
 import { amend, route } from "../../core/route.js";
 import { words } from "../../core/session.js";
@@ -52,7 +53,8 @@ function settle(option, value) {
  * @param {{ message: FileMessage, tone?: string, showOptions?: () => void }} props */
 export function Question({ message: { cause, option, choices }, tone, showOptions }) {
   const buttons = choices.map(
-    ({ value, label }) => html`<${Button} onClick=${() => settle(`${option}`, value)}>${label}<//>`,
+    ({ value, label }) =>
+      html`<${Button} onClick=${() => settle(`${option}`, value)}>${capital(label)}<//>`,
   );
   const elsewhere =
     option &&
