@@ -70,10 +70,12 @@ def test_stored_inspections_are_paired_with_the_sample_before_them(adapt, tmp_pa
             for day, sample in ((0, gases(*ppm)), (20, gases(*PATTERNS["normal"]))):
                 path = f"/v1/assets/unit-{number}/samples"
                 client.post(path, json=sample | {"sampled_at": on(day)}).raise_for_status()
-            event = {"asset": f"unit-{number}", "kind": "inspection", "at": on(9), "fault": "T1"}
+            at = on(9 if number else 300)
+            event = {"asset": f"unit-{number}", "kind": "inspection", "at": at, "fault": "T1"}
             client.post("/v1/events", json=event).raise_for_status()
     status, report = adapt("", "--from-fleet")
-    assert (status, "Cases: 12." in report) == (0, True), report
+    assert (status, "Cases: 11." in report) == (0, True), report
+    assert "unit-0, inspected 2022-10-28: its last sample is over 180 days older" in report
     assert served(tmp_path)[0] == "T1"
 
 

@@ -25,9 +25,7 @@ COVERAGE = 0.9
 NETWORK_STRENGTH = 1.0
 #: The pairs of classes that one utility's labels most often exchange for another's, and the most
 #: that each may give the other. At a half, the gases would no longer tell the two apart.
-NEIGHBOURS, MAX_EXCHANGE = ("D1|D2", "T1|T2"), 0.3
-#: How much the loss rewards uncertainty that rises with the chance of error.
-RANKING = 0.05
+NEIGHBOURS, MAX_EXCHANGE = ("D1|D2", "T1|T2"), 0.25
 #: Keeps the parameters near 1 where the cases say little.
 SHRINKAGE = 5e-4
 
@@ -72,9 +70,7 @@ def fit_weights(names: Sequence[str], held_out: Predictions) -> Weights:
         right = (fused.probabilities * cases.labels).sum(axis=1)
         # Brier's score: under the log loss, a few wrong labels would flatten every answer.
         brier = (1 - right) ** 2 + (fused.probabilities**2 * ~cases.labels).sum(axis=1)
-        doubt = np.log(fused.uncertainty)
-        ranking = ((doubt - doubt.mean()) * (right.mean() - right)).mean() / (doubt.std() + 1e-6)
-        return float(np.average(brier, weights=say) - RANKING * ranking + SHRINKAGE * found @ found)
+        return float(np.average(brier, weights=say) + SHRINKAGE * found @ found)
 
     bounds = [(math.log(NETWORK_STRENGTH) if name in NETWORKS else -3, 4.0) for name in names]
     bounds += [(-1, 1)] * count + [(-3, 2), (-1, 3), (-1, 3)]

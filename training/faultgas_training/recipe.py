@@ -46,8 +46,6 @@ class Recipe:
     disputed_weight: float = 0.3
     #: How far each label moves towards the class that its source's custom suggests is behind it.
     custom_removed: float = 0.6
-    #: The part of each fault's target that comes from Duval's triangle and pentagon.
-    duval_share: float = 0.1
 
     #: Extremely randomised trees, a branch of their own and the networks' teacher. 0 for none.
     trees: int = 60
@@ -60,7 +58,7 @@ class Recipe:
     lstm_units: int = 32
     lstm: Schedule = Schedule(epochs=100, batch=128, rate=0.01, weight_decay=0.1, min_steps=1500)
 
-    imaging: Imaging = Imaging(size=16, style="height")
+    imaging: Imaging = Imaging(size=10, style="height")
     cnn_depth: int = 3
     #: Layers that keep their ImageNet weights, counting the stem.
     cnn_frozen: int = 1

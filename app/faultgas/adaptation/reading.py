@@ -1,4 +1,4 @@
-"""Labelled cases from a user's file, read by the service's own reader, or from inspections."""
+"""Labelled cases from a user's file, read by the service's own reader."""
 
 import math
 from collections.abc import Iterable
@@ -28,6 +28,8 @@ class Record(NamedTuple):
     published: str = ""
     source: str = ""
     fold: str = ""
+    #: A cause to leave it out that the sample does not show.
+    unfit: str = ""
 
 
 def records_of(file: SampleFile) -> list[Record]:
@@ -39,7 +41,9 @@ def records_of(file: SampleFile) -> list[Record]:
             row.sample,
             row.text("label"),
             row.asset or "",
-            *map(row.under, ("published_label", "source", "fold")),
+            row.under("published_label"),
+            row.under("source"),
+            row.under("fold"),
         )
         for row in file.rows
         if not row.skipped and not row.excluded
@@ -59,7 +63,7 @@ def read_cases(records: Iterable[Record]) -> tuple[Cases, list[str]]:
                 left_out.append(f"{record.place}: it has no label")
             elif isinstance(record.sample, InvalidInputError):
                 raise record.sample
-            elif cause := _why_no_case(record.sample):
+            elif cause := record.unfit or _why_no_case(record.sample):
                 left_out.append(f"{record.place}: {cause}")
             else:
                 labels = read_label(record.label), read_label(record.published or record.label)

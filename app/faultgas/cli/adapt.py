@@ -3,7 +3,6 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import closing
-from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -22,11 +21,11 @@ from faultgas.tables.plain_text import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    cases = parser.add_argument
-    cases("file", type=Path, nargs="?", metavar="FILE", help="five gases and a label for each case")
-    cases("--from-fleet", action="store_true", help="use the stored inspections, with FILE or not")
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the new store")
-    parser.add_argument("--model", type=Path, metavar="DIR", help="default: the one served")
+    add = parser.add_argument
+    add("file", type=Path, nargs="?", metavar="FILE", help="five gases and a label for each case")
+    add("--from-fleet", action="store_true", help="use the stored inspections, as well as any FILE")
+    add("--out", type=Path, required=True, metavar="DIR", help="the new store")
+    add("--model", type=Path, metavar="DIR", help="default: the one served")
     add_reader_arguments(parser)
 
 
@@ -57,20 +56,18 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
 
 def _inspections(settings: Settings) -> list[Record]:
     # Only this option needs the database's libraries, which take a while to import.
-    from faultgas.db.engine import Database
-    from faultgas.fleet.queries import Queries
+    from faultgas.adaptation.inspections import inspection_records
+    from faultgas.fleet.inspections import inspected_samples
+    from faultgas.services.container import Services
 
-    with closing(Database(settings)) as database:
-        found = Queries(database, timedelta.max).inspections() if database.exists() else []
+    with closing(Services(settings)) as services:
+        found = inspected_samples(services.fleet.store) if services.database.exists() else []
     if not found:
         raise InvalidInputError(
             "No stored inspection names a fault and follows a sample. Post an `inspection` with "
             "its `fault` to /v1/events, or check FAULTGAS_DATA_DIR and FAULTGAS_DATABASE_URL."
         )
-    return [
-        Record(f"{one.asset}, inspected {one.at:%Y-%m-%d}", one.sample, one.fault, one.asset)
-        for one in found
-    ]
+    return inspection_records(found)
 
 
 def _by_label(trial: Trial) -> Table:

@@ -65,10 +65,14 @@ class Weights:
         return matrix
 
     @cached_property
-    def arrays(self) -> tuple[Floats, Floats, Floats]:
+    def by_branch(self) -> tuple[Floats, Floats]:
         strength = np.array(list(self.strength.values()))[:, None]
         sharpness = np.array([self.sharpness[name] for name in self.strength])[:, None]
-        return strength, sharpness, np.array([self.low_gas, 0, self.high_gas, self.low_gas])
+        return strength, sharpness
+
+    @cached_property
+    def by_level(self) -> Floats:
+        return np.array([self.low_gas, 0, self.high_gas, self.low_gas])
 
 
 @dataclass(slots=True)
@@ -89,7 +93,7 @@ def fuse_branches(
 
     The masses are in units of that on the whole frame. `allowed` has each sample's row of ALLOWED.
     """
-    strength, sharpness, _ = weights.arrays
+    strength, sharpness = weights.by_branch
     # Only classes that the gas level allows count, so branches that contradict it are discounted.
     consensus = (votes.sum(axis=1) * allowed).max(axis=1) / votes.shape[1]
     # The floor keeps the order of the classes when there is next to no evidence.
@@ -123,7 +127,7 @@ def weigh(
     needed = np.maximum(
         LEVEL_MARGIN * outside.max(axis=1), _LEAST_ODDS[level] * outside.sum(axis=1)
     )
-    from_level = np.maximum(needed / inside.max(axis=1) - 1, weights.arrays[2][level])
+    from_level = np.maximum(needed / inside.max(axis=1) - 1, weights.by_level[level])
 
     totals = np.concatenate([evidence.sum(axis=2), from_level[:, None]], axis=1) + 1
     masses = np.zeros((len(votes), 2, len(FRAME.sets)))

@@ -14,16 +14,6 @@ from faultgas.model.branches import Branches
 from faultgas.model.manifest import FORMAT_VERSION, Manifest, Probe
 from faultgas.model.verdicts import Model
 
-__all__ = [
-    "MANIFEST",
-    "Manifest",
-    "Probe",
-    "model_of",
-    "probe_of",
-    "read_model",
-    "read_store",
-    "write_store",
-]
 MANIFEST = "manifest.json"
 
 #: Made up, and between classes, so that a change in any branch shows in the answer.

@@ -112,8 +112,8 @@ def _checked(source: Source, content: bytes) -> bytes:
 def _cells(source: Source, content: bytes) -> Sequence[Sequence[object]]:
     if source.file.endswith(".csv"):
         return list(csv.reader(io.StringIO(content.decode())))
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-    return book.get_sheet_by_index(0).to_python(skip_empty_area=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    return book.get_sheet_by_index(0, load_merged_cells=False).to_python(skip_empty_area=False)
 
 
 def _cases(source: Source, content: bytes) -> Iterator[list[object]]:

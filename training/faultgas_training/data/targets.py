@@ -23,6 +23,8 @@ MIN_SOURCES = 3
 AGREEING_CASES = 3
 #: The diagrams' part in the class that is expected of a case. The other sources have the rest.
 DUVAL_VOICE = 0.5
+#: Smaller chances are dropped. Trees would grow to tell them apart, to twice the size.
+NEGLIGIBLE = 0.03
 
 _DISCHARGES = [FAULTS.index("D1"), FAULTS.index("D2")]
 _DUVAL = SoftZones([duval_triangle_1, duval_pentagon_1])
@@ -41,10 +43,11 @@ def targets(cases: Cases, recipe: Recipe) -> tuple[Floats, Floats]:
         features = log_features(cases.ppm)
         for own in sources:
             others = _guide(recipe).fit(features[~own], labels[~own], weights[~own])
-            expected = _towards(zones[own], others.predict(features[own]), DUVAL_VOICE)
-            behind = class_behind(labels[own], expected + 0.01)
+            expected = _expected(others.predict(features[own]), zones[own])
+            behind = class_behind(labels[own], expected)
             taught[own] += recipe.custom_removed * (behind - labels[own])
-    return _towards(zones, taught, recipe.duval_share), weights
+    taught[taught < NEGLIGIBLE] = 0
+    return taught / taught.sum(axis=1, keepdims=True), weights
 
 
 def class_behind(labels: Floats, expected: Floats) -> Floats:
@@ -60,11 +63,11 @@ def class_behind(labels: Floats, expected: Floats) -> Floats:
     return behind
 
 
-def _towards(zones: Floats, chances: Floats, share: float) -> Floats:
+def _expected(by_others: Floats, zones: Floats) -> Floats:
     """The diagrams have no `normal`, so they share out only the chance of a fault."""
-    blended: Floats = chances + share * (zones * (1 - chances[:, :1]) - chances)
-    blended[:, 0] = chances[:, 0]
-    return blended
+    expected: Floats = by_others + DUVAL_VOICE * (zones * (1 - by_others[:, :1]) - by_others)
+    expected[:, 0] = by_others[:, 0]
+    return expected + 0.01  # No class is ruled out.
 
 
 def _guide(recipe: Recipe) -> ExtraTreesRegressor:
