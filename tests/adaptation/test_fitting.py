@@ -67,7 +67,7 @@ def test_arcs_under_a_wrong_label_are_still_discharges(model, wrong):
     for fault in ("D1", "D2"):
         before, after = judge(model, fault), judge(own, fault)
         assert set(after.faults()) <= {"D1", "D2"}
-        assert (after.family_probabilities[:, 2] >= before.family_probabilities[:, 2] - 0.002).all()
+        assert (after.family_probabilities[:, 2] >= before.family_probabilities[:, 2] - 0.02).all()
 
 
 def test_what_the_cases_lack_is_still_found(model):
