@@ -250,3 +250,34 @@ def test_zeros_other_sources_and_other_compartments_are_not_history(diagnose, ot
 
 def test_history_from_the_other_source_is_left_out_with_a_warning(diagnose):
     assert codes(diagnose(after({"source": "lab"}, source="monitor"))) == ["history_ignored"]
+
+
+def in_a_file(diagnoser, *rows):
+    samples = [parse_sample(values, source="lab") for values in rows]
+    return [d["priority"] for d in diagnoser.diagnose_series(samples, ["T1"] * len(samples))]
+
+
+def test_a_row_given_twice_does_not_count_twice(diagnoser):
+    clean = QUIET | {"sampled_at": on(5)}
+    found = in_a_file(diagnoser, ARC | {"sampled_at": on()}, clean, clean)
+    assert found == ["urgent", "investigate", "investigate"]
+
+
+def test_of_two_samples_of_one_time_the_worse_stands(diagnoser):
+    both = [QUIET | {"sampled_at": on()}, ARC | {"sampled_at": on()}]
+    later = {"h2": 12, "sampled_at": on(5)}
+    assert in_a_file(diagnoser, *both, later) == ["none", "urgent", "urgent"]
+    assert in_a_file(diagnoser, *both[::-1], later) == ["urgent", "none", "urgent"]
+
+
+def test_undated_rows_stand_alone(diagnoser):
+    assert in_a_file(diagnoser, ARC, QUIET, ARC | {"sampled_at": on()}) == [
+        "urgent",
+        "none",
+        "urgent",
+    ]
+
+
+def test_one_sample_of_another_fluid_does_not_switch_the_limits_off(diagnoser):
+    rows = QUIET | {"fluid": "other", "sampled_at": on()}, HOT | {"sampled_at": on(100)}
+    assert in_a_file(diagnoser, *rows)[-1] == "urgent"

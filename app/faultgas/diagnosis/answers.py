@@ -58,7 +58,7 @@ class Answerer:
         lead = case.findings[0] if case.findings and case.findings[0].priority == priority else None
         complete = not math.isnan(sum(sample.ppm[:_FIVE]))
 
-        warnings = [warning.copy() for warning in sample.warnings]
+        warnings = [warning.copy() for warning in sample.warnings] if sample.warnings else []
         status: DgaStatus
         if judgement.level is not None:
             status = self._statuses[row]
@@ -143,7 +143,7 @@ def _add_gas_notices(
     if faulty and answers.depends_on_floor:
         warnings.append(notices.PENTAGON_FLOOR.copy())
     paper = answers.methods["co2_co"]
-    if case.findings and any(f.kind == "paper" and f.priority in ALARMS for f in case.findings):
+    if case.past and any(f.kind == "paper" and f.priority in ALARMS for f in case.findings):
         warnings.append(notices.BURNING_PAPER.copy())
     elif paper == "paper_overheating" or (faulty and paper == "paper_involved"):
         warnings.append(notices.PAPER[paper].copy())

@@ -60,31 +60,34 @@ class Batch:
         self, model: Model, cases: Sequence[Case], answered: Sequence[int], whole: Sequence[int]
     ) -> None:
         self.cases, self._branches = cases, bool(whole)
-        self.modelled = [case.profile.networks and case.sample.has_signal for case in cases]
-        self.ppm = np.array(
-            [c.sample.ppm if yes else _BLANK for c, yes in zip(cases, self.modelled, strict=True)]
-            or np.empty((0, len(GASES)))
-        )
-        self._ages = np.array([case.age_years for case in cases], dtype=np.float64)
+        self.modelled: list[bool] = []
+        rows, ages, self._has_history = [], [], False
+        for case in cases:
+            modelled = case.profile.networks and case.sample.has_signal
+            self.modelled.append(modelled)
+            rows.append(case.sample.ppm if modelled else _BLANK)
+            ages.append(math.nan if case.age_years is None else case.age_years)
+            self._has_history = self._has_history or case.past is not None
+        self.ppm, self._ages = np.array(rows or np.empty((0, len(GASES)))), np.array(ages)
         trends = None
-        if [case for case in cases if case.past and case.past.points]:
+        if self._has_history and any(case.past and case.past.points for case in cases):
             trends = find_trends(self.ppm, [case.past or NO_PAST for case in cases])
         self.status = dga_status(self.ppm, self._ages, trends)
         self.levels = status_levels(self.status)
         self._gas_levels, self._over_a_limit = assess_levels(self.status, trends)
-        for row, case in enumerate(cases):
+        self._namings: dict[int, Naming] = {}
+        for row in answered:
+            case = cases[row]
+            if case.findings and (naming := _naming(case)):
+                self._namings[row] = naming
             if case.sample.non_detects and self._gas_levels[row] == GasLevel.HEALTHY:
+                # Acetylene is known to be absent only if its detection limit is low.
                 limit = self.status.limits[row, OVER_TABLE_1, C2H2]
                 if case.sample.upper_bounds()[C2H2] > limit:
                     self._gas_levels[row] = _LOW
-        self._namings = {
-            row: naming
-            for row in answered
-            if cases[row].findings and (naming := _naming(cases[row]))
-        }
         self._run_networks(model, answered, whole)
         #: What each case calls for if it has no finding.
-        self.calm_priorities = [self._calm_priority(row) for row in range(len(cases))]
+        self.calm_priorities = list(map(self._calm_priority, range(len(cases))))
         if trends is not None:
             self._look_past_resamples()
 
@@ -98,7 +101,7 @@ class Batch:
         }
         rows, ppm = whole, self.ppm[:, :_FIVE]
         twins: dict[int, int] = {}
-        if len(whole) < len(self.cases) or any(case.past for case in self.cases):
+        if len(whole) < len(self.cases) or self._has_history:
             # At status 1 a fault still calls for `watch`, and only the networks can name one.
             undecided = [r for r, g in enumerate(levels) if g == _BETWEEN and self.levels[r] == 1]
             # A laboratory's condition rests on the very gases of its last sample.
@@ -111,8 +114,9 @@ class Batch:
             ppm = ppm[rows]
             levels, over_a_limit = [levels[r] for r in rows], [over_a_limit[r] for r in rows]
         # A finding's gases are the same from sample to sample, so each is judged once.
-        places = {gases: len(rows) + n for n, gases in enumerate(dict.fromkeys(named.values()))}
-        if places:
+        places: dict[Gases, int] = {}
+        if named:
+            places = {gases: len(rows) + n for n, gases in enumerate(dict.fromkeys(named.values()))}
             ppm = np.concatenate([ppm, list(places)])
             levels = levels + [_HIGH] * len(places)
             over_a_limit = over_a_limit + [True] * len(places)
@@ -129,8 +133,9 @@ class Batch:
         case = self.cases[row]
         if not self.modelled[row]:
             return resting(case.profile, case.sample)[0] if case.sample.has_signal else None
-        totals = self._totals.get(row)
-        if self.levels[row] > 1 or (totals and totals.fault not in (None, "normal")):
+        if self.levels[row] > 1:
+            return "watch"
+        if (totals := self._totals.get(row)) and totals.fault not in (None, "normal"):
             return "watch"
         if has_own_watch_limits(case.profile):
             return resting(case.profile, case.sample)[0]
@@ -183,12 +188,13 @@ def _naming(case: Case) -> Naming | None:
             break
     else:
         return None
-    if sum(finding.increase) >= ENOUGH_NEW_GAS:
+    if finding.increase and sum(finding.increase) >= ENOUGH_NEW_GAS:
         return Naming("increase", finding.increase, finding)
     five = tuple(case.sample.ppm[:_FIVE])
+    if five == finding.totals:
+        return Naming("totals", five, finding)
     still_there = five[KEY_GASES.index(finding.gas)] >= finding.level / 2
-    complete = not math.isnan(sum(five))
-    if five == finding.totals or (still_there and (complete or math.isnan(sum(finding.totals)))):
+    if still_there and (not math.isnan(sum(five)) or math.isnan(sum(finding.totals))):
         return Naming("totals", five, finding)
     return Naming("earlier_sample", finding.totals, finding)
 

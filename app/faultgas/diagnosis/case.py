@@ -1,6 +1,6 @@
 """A sample with all that its history says of it: what a step hands on to be diagnosed."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -48,9 +48,9 @@ class Case(Struct, gc=False):
     unconfirmed: OpenFinding | None = None
 
 
-def worst_first(findings: Iterable[OpenFinding]) -> tuple[OpenFinding, ...]:
+def worst_first(findings: Sequence[OpenFinding]) -> tuple[OpenFinding, ...]:
     """Within a priority: acetylene, the other four, then the rest; and the latest to grow."""
-    return tuple(sorted(findings, key=_weight, reverse=True))
+    return tuple(sorted(findings, key=_weight, reverse=True) if len(findings) > 1 else findings)
 
 
 #: Ethylene, the gas of a hot fault, before the gases of milder ones.

@@ -95,7 +95,7 @@ def high_level(gas: int, values: Sequence[float], profile: Profile) -> Cause | N
     if not value > profile.high[gas]:
         return None
     if gas == C2H2 and not shared and value > max(ARC_PPM, profile.urgent_rise[gas]):
-        heat = sum(ppm for ppm in (values[CH4], values[C2H4]) if ppm == ppm)
+        heat = max(0.0, values[CH4]) + max(0.0, values[C2H4])  # 0 where not measured
         if value >= ARC_SHARE * (value + heat):
             return Cause("urgent", "level")
     return Cause("investigate", "level")

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import Literal, TypeVar
 
+from msgspec.structs import replace
+
 from faultgas.diagnosis import notices
 from faultgas.diagnosis.answers import Answerer
 from faultgas.diagnosis.batch import Batch, Judgement
@@ -15,6 +17,7 @@ from faultgas.diagnosis.sources import infer_source
 from faultgas.diagnosis.state import Described, write_state
 from faultgas.diagnosis.step import take_alone
 from faultgas.domain.diagnosis import Diagnosis, Outline
+from faultgas.domain.gases import KEY_GASES
 from faultgas.domain.samples import Sample
 from faultgas.domain.values import Source
 from faultgas.model.verdicts import Model
@@ -122,8 +125,19 @@ class Diagnoser:
             stated = {source for _, source, _ in dated if source}
             unstated = infer_source([at for at, source, _ in dated if not source], stated)
         follower = Follower(self.profiles, unit)
-        for at, source, row in sorted([(at, source or unstated, row) for at, source, row in dated]):
-            yield row, follower.take(samples[row], source, at)
+        steps = sorted([(at, source or unstated, row) for at, source, row in dated])
+        if len({at for at, _, _ in steps}) < len(steps):
+            # Of samples with one time, the one with most gas comes last, and so stands.
+            steps.sort(key=lambda step: (step[:2], _amounts(samples[step[2]])))
+        case, last_at = None, None
+        for at, source, row in steps:
+            sample = samples[row]
+            if case and at == last_at and source == case.source and _repeats(sample, case.sample):
+                # A row that is given twice is one sample, and confirms nothing.
+                yield row, replace(case, sample=sample)
+            else:
+                case, last_at = follower.take(sample, source, at), at
+                yield row, case
 
     def _diagnose(self, cases: Sequence[Case], branches: bool) -> list[Diagnosis]:
         rows = range(len(cases))
@@ -171,3 +185,12 @@ class Diagnoser:
             state = write_state(record, standing)
             progress.append(Progress(state, answers, condition, run.checkpoints, run.changes))
         return progress
+
+
+def _amounts(sample: Sample) -> list[float]:
+    """The gases from acetylene back to hydrogen."""
+    return [max(0.0, ppm) for ppm in reversed(sample.ppm[: len(KEY_GASES)])]
+
+
+def _repeats(sample: Sample, other: Sample) -> bool:
+    return sample.reported() == other.reported()

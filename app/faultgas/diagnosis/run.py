@@ -48,16 +48,21 @@ def says_more(sample: Sample, known: Described) -> bool:
         or sample.position
         or sample.tap_changer
         or sample.shared_oil
+        or known.fluid == "other"
     )
 
 
 def describe(sample: Sample, known: Described) -> Described:
-    """What a sample states of the equipment stands until another states otherwise."""
+    """What a sample states of the equipment stands until another states otherwise.
+
+    But `other` stands for its own sample only, since it switches most limits off.
+    """
+    fluid = None if known.fluid == "other" else known.fluid
     stated = sample.fluid_given or sample.fluid != "mineral"
     return Described(
         sample.compartment,
         known.position or sample.position,
-        sample.fluid if stated else known.fluid,
+        sample.fluid if stated else fluid,
         sample.tap_changer or known.tap_changer,
         sample.shared_oil or known.shared_oil,
     )

@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from faultgas.domain.diagnosis import DgaStatus, Level, Reason, SkippedTest
+from faultgas.domain.diagnosis import DgaStatus, Level, Reason, SkippedTest, Test
 from faultgas.domain.gases import FAULT_GASES
 from faultgas.standards.ieee import (
     OVER_CHANGE,
@@ -32,7 +32,6 @@ _NEEDS_EARLIER = "needs an earlier sample"
 _NEEDS_THREE = "needs three or more samples that span 4 to 24 months"
 
 _GIVES = np.array([level for _, _, level in TESTS])
-_NONE_RAN = [False] * len(FAULT_GASES)
 
 
 def no_status(action: str) -> DgaStatus:
@@ -56,20 +55,28 @@ def status_levels(status: Status) -> list[Level]:
 
 
 def report_status(status: Status, levels: list[Level]) -> list[DgaStatus]:
-    ran = (status.values == status.values).tolist()
-    return [
-        {
-            "level": level,
-            "reasons": reasons,
-            "not_tested": _not_tested(tests),
-            "confirm_by_resampling": (action := _action(level, reasons)) is _CONFIRM,
-            "column": _COLUMNS[column],
-            "action": action,
-        }
-        for level, reasons, tests, column in zip(
-            levels, _reasons(status), ran, status.column.tolist(), strict=True
+    count = len(levels)
+    # One row of booleans for each sample: whether each test had a value for each gas.
+    ran = (status.values == status.values).reshape(count, -1).tolist() if count else []
+    reports: list[DgaStatus] = []
+    for level, reasons, tests, column in zip(
+        levels, _reasons(status), ran, status.column.tolist(), strict=True
+    ):
+        action = _action(level, reasons)
+        skipped: list[SkippedTest] = []
+        for test, gases, why in _not_tested(*tests):
+            skipped.append({"test": test, "gases": [*gases], "reason": why})
+        reports.append(
+            {
+                "level": level,
+                "reasons": reasons,
+                "not_tested": skipped,
+                "confirm_by_resampling": action is _CONFIRM,
+                "column": _COLUMNS[column],
+                "action": action,
+            }
         )
-    ]
+    return reports
 
 
 def _reasons(status: Status) -> list[list[Reason]]:
@@ -104,31 +111,21 @@ def _action(level: Level, reasons: list[Reason]) -> str:
     return _CONFIRM if reasons else _ACTIONS[level]
 
 
-def _not_tested(ran: list[list[bool]]) -> list[SkippedTest]:
-    """`ran` says, for each test and gas, whether there was a value to test."""
-    trends = len(ran) > OVER_CHANGE
-    missing, no_change, no_rate = _untested_gases(
-        tuple(ran[OVER_TABLE_1]),
-        tuple(ran[OVER_CHANGE] if trends else _NONE_RAN),
-        tuple(ran[OVER_RATE] if trends else _NONE_RAN),
-    )
-    skipped: list[SkippedTest] = []
-    if missing:
-        skipped.append({"test": "level", "gases": [*missing], "reason": "not reported"})
-    if no_change:
-        skipped.append({"test": "change", "gases": [*no_change], "reason": _NEEDS_EARLIER})
-    if no_rate:
-        skipped.append({"test": "rate", "gases": [*no_rate], "reason": _NEEDS_THREE})
-    return skipped
-
-
 @lru_cache(maxsize=1024)
-def _untested_gases(
-    reported: tuple[bool, ...], change: tuple[bool, ...], rate: tuple[bool, ...]
-) -> tuple[tuple[str, ...], ...]:
-    present = list(compress(FAULT_GASES, reported))
-    return (
-        tuple(gas for gas in FAULT_GASES if gas not in present),
-        tuple(gas for gas in present if not change[FAULT_GASES.index(gas)]),
-        tuple(gas for gas in present if not rate[FAULT_GASES.index(gas)]),
+def _not_tested(*ran: bool) -> tuple[tuple[Test, tuple[str, ...], str], ...]:
+    """Each test that could not run, for which gases, and why. Few samples differ in this."""
+
+    def tested(test: int) -> set[str]:
+        return set(compress(FAULT_GASES, ran[test * len(FAULT_GASES) :]))
+
+    reported = tested(OVER_TABLE_1)
+    skipped: list[tuple[Test, set[str], str]] = [
+        ("level", set(FAULT_GASES) - reported, "not reported"),
+        ("change", reported - tested(OVER_CHANGE), _NEEDS_EARLIER),
+        ("rate", reported - tested(OVER_RATE), _NEEDS_THREE),
+    ]
+    return tuple(
+        (test, tuple(gas for gas in FAULT_GASES if gas in gases), why)
+        for test, gases, why in skipped
+        if gases
     )

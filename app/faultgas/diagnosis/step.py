@@ -67,11 +67,9 @@ def take_alone(sample: Sample, profile: Profile, age_years: float | None) -> Cas
     """A sample with no history. It is the first step, without the record that nothing will read."""
     at = sample.sampled_at.timestamp() if sample.sampled_at else None
     case = Case(sample, profile, sample.source, age_years, due_from=at)
-    source, found, ppm, high = sample.source or "lab", [], sample.ppm, profile.high
-    for gas in range(_GASES):
-        if (ppm[gas] > high[gas] or profile.shared_oil) and (
-            cause := high_level(gas, ppm, profile)
-        ):
+    source, found, ppm = sample.source or "lab", [], sample.ppm
+    for gas, limit in enumerate(profile.high):
+        if (ppm[gas] > limit or profile.shared_oil) and (cause := high_level(gas, ppm, profile)):
             found.append(findings.new_finding(source, gas, ppm, at or 0.0, cause))
     if needs_checks(sample, profile):
         checks, memory = run_checks(profile, sample, Memory())
@@ -141,7 +139,7 @@ def open_findings(record: Record) -> tuple[OpenFinding, ...]:
         if series:
             found += [track.finding for track in series.tracks if track.finding]
             found += series.checks.values()
-    return worst_first(found) if len(found) > 1 else tuple(found)
+    return worst_first(found)
 
 
 def due_from(record: Record, found: Sequence[OpenFinding], at: float) -> float:

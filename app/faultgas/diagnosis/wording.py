@@ -1,6 +1,7 @@
 """Why a priority was given, and what to do about it, in sentences."""
 
 import math
+from functools import lru_cache
 
 from faultgas.diagnosis.case import Case
 from faultgas.diagnosis.causes import ARC_PPM, PAPER_RATIO
@@ -88,10 +89,10 @@ def finding_reason(finding: OpenFinding, profile: Profile) -> str:
         since, until = write_date(finding.since), write_date(finding.since + YEAR)
         if finding.kind == "accepted":
             return f"{name} is {value} ppm, and its level was accepted as a baseline on {since}."
-        why = "the treatment or repair of" if finding.kind == "treated" else "it went, by"
+        went = f"after the work of {since}" if finding.kind == "treated" else f"by {since}"
         return (
-            f"{name} had reached {figure(finding.level)} ppm and is {value} ppm after {why} "
-            f"{since}, so it is watched until {until}."
+            f"{name} reached {figure(finding.level)} ppm and had gone {went}; it is {value} ppm, "
+            f"and is watched until {until}."
         )
     if finding.priority == "watch" and finding.gone_at is None and finding.treated_at is None:
         then = f"{write_date(finding.grew_at)}, when it was {figure(finding.level)} ppm"
@@ -104,32 +105,32 @@ def finding_reason(finding: OpenFinding, profile: Profile) -> str:
 def _cause(finding: OpenFinding, profile: Profile) -> str:
     gas, level = FAULT_GASES.index(finding.gas), figure(finding.level)
 
-    def limit(kind: LimitKind) -> str:
-        source = profile.sources[kind][gas]
-        ppm = f"{figure(getattr(profile, kind)[gas])} ppm"
-        return ppm if source == OURS else f"{ppm} ({source})"
-
     own_hydrogen = "with hydrogen that the tap changer's gas would not bring"
     if math.isnan(finding.baseline):
-        later = finding.measured_at > finding.grew_at
-        stood = f"was {level} ppm on {write_date(finding.grew_at)}" if later else f"is {level} ppm"
+        # A sample with no date has the time 0.
+        stood = (
+            f"was {level} ppm on {write_date(finding.grew_at)}"
+            if finding.grew_at
+            else f"is {level} ppm"
+        )
         if finding.kind == "arc_in_shared_oil":
             over = own_hydrogen
         elif finding.level >= profile.extreme[gas]:
-            over = f"past the extreme level of {limit('extreme')}"
+            over = f"past the extreme level of {_limit(profile, 'extreme', gas)}"
         elif finding.opened_as == "urgent" and finding.gas == "c2h2":
             over = f"over {ARC_PPM} ppm in the pattern of a discharge"
         else:
-            over = f"over {limit('high')}"
+            over = f"over {_limit(profile, 'high', gas)}"
         return f"{stood}, {over}, and there is no history to show that it is old"
-    rose = (
-        f"rose from {figure(finding.baseline)} ppm on {write_date(finding.baseline_at)} to "
-        f"{level} ppm on {write_date(finding.grew_at)}"
-    )
+    then, now = write_date(finding.baseline_at), write_date(finding.grew_at)
+    rose = f"rose from {figure(finding.baseline)} ppm" + ("" if then == now else f" on {then}")
+    rose += f" to {level} ppm on {now}"
     if finding.kind == "new_gas":
         if finding.level - finding.baseline >= profile.urgent_rise[gas]:
-            return f"{rose}, and a rise of {limit('urgent_rise')} or more points to an active fault"
-        return f"{rose}, beyond measurement error and over the typical {limit('typical')}"
+            enough = _limit(profile, "urgent_rise", gas)
+            return f"{rose}, and a rise of {enough} or more points to an active fault"
+        typical = _limit(profile, "typical", gas)
+        return f"{rose}, beyond measurement error and over the typical {typical}"
     if finding.kind == "arc_in_shared_oil":
         return f"{rose}, {own_hydrogen}"
     if finding.kind == "stray_gassing":
@@ -140,7 +141,14 @@ def _cause(finding: OpenFinding, profile: Profile) -> str:
         return f"{rose}, together with new hydrogen, which points to a new discharge"
     if finding.kind == "fast_growth":
         return f"{rose}, which is fast growth on top of old gas"
-    return f"{rose}, growing slowly to a new high over {limit('high')}"
+    return f"{rose}, growing slowly to a new high over {_limit(profile, 'high', gas)}"
+
+
+@lru_cache(maxsize=4096)
+def _limit(profile: Profile, kind: LimitKind, gas: int) -> str:
+    """A limit, and where it comes from unless it is one of our own."""
+    source, ppm = profile.sources[kind][gas], f"{figure(getattr(profile, kind)[gas])} ppm"
+    return ppm if source == OURS else f"{ppm} ({source})"
 
 
 def _is_higher(finding: OpenFinding) -> bool:
@@ -221,7 +229,7 @@ def advice(
         return _SURVEILLANCE if lead and lead.kind in SURVEILLANCE else _WATCH
     if lead.kind == "check":
         return check_advice(lead.gas)
-    if lead.disputed or lead.gone_at is not None:
+    if lead.disputed or lead.vanished:
         return _DISPUTED if lead.disputed else _VANISHED
     if case.profile.name == "bushing":
         return _BUSHING
