@@ -167,7 +167,7 @@ def _recomputing(start: Callable[..., AbstractContextManager[Server]]) -> float:
 
 def scale() -> None:
     """500 assets with 100,000 samples, and then 5,000 with 1,000,000."""
-    with faultgas() as server:
+    with TemporaryDirectory(dir=CACHE) as folder, faultgas(FAULTGAS_DATA_DIR=folder) as server:
         size = 0
         for assets in (500, 5000):
             taken = 0.0
@@ -179,6 +179,7 @@ def scale() -> None:
             size = assets
             _time_the_reads(server, assets)
         report("The service's peak memory", server.megabytes("VmHWM"), "MB")
+        report("The database", (Path(folder) / "faultgas.db").stat().st_size / 1e6, "MB")
 
 
 def _time_the_reads(server: Server, assets: int) -> None:
@@ -202,7 +203,7 @@ def _time_the_reads(server: Server, assets: int) -> None:
 
 
 def postgresql() -> None:
-    """The posts of `stored`. Each replica has its own monitors, and they all share two cores."""
+    """The posts of `stored`. Each replica has its own monitors, and the replicas share a core."""
     from tests.support import running_postgres
 
     with running_postgres(fsync=True) as database:
@@ -213,11 +214,30 @@ def postgresql() -> None:
                     running.enter_context(faultgas(FAULTGAS_DATABASE_URL=url))
                     for _ in range(replicas)
                 ]
+                for server in servers:
+                    server.call("/v1/assets")
                 paths = [POSTS.replace("UNIT", f"{n}-UNIT") for n in range(replicas)]
+                began = sum(server.cpu_seconds() for server in servers)
+                before, _ = _database_work(url)
                 rate = sum(clients.map(_posting_rate, servers, paths))
-            report(f"PostgreSQL, replicas: {replicas}", rate, "readings/s")
+                served = sum(server.cpu_seconds() for server in servers) - began
+                after, readings = _database_work(url)
+            report(f"Replicas: {replicas}", rate, "readings/s")
+            report("The service's CPU for a reading", served / readings * 1e6, "µs")
+            report("PostgreSQL's CPU for a reading", (after - before) / readings * 1e6, "µs")
         with faultgas(FAULTGAS_DATABASE_URL=database.new_database()) as server:
             report("The longest post during an import", _longest_post(server), "s", "≤ 2")
+
+
+def _database_work(url: str) -> tuple[float, int]:
+    """The CPU seconds of the server's live processes, and the number of samples stored."""
+    import psycopg
+
+    with psycopg.connect(url) as connection:
+        others = "SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()"
+        used = sum(Server(0, pid).cpu_seconds() for (pid,) in connection.execute(others))
+        ((samples,),) = connection.execute("SELECT count(*) FROM samples")
+    return used, samples
 
 
 PARTS = (stored, late, imports, waiting, recompute, scale, postgresql)

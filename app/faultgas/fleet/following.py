@@ -157,7 +157,7 @@ class _Passage:
         part, times = self._part, self._times
         answers: Sequence[Diagnosis | Outline] = progress.answers
         for record, answer in zip(self._asked.values(), answers, strict=True):
-            record.answer = answer
+            record.take_answer(answer)
         end = LATEST
         for index, state in zip(self._kept, progress.checkpoints, strict=True):
             part.checkpoints.append((times[index], state))
@@ -169,6 +169,8 @@ class _Passage:
                 part.changes[at] = part.changes.get(at, (before,))[0], after
         self._state = progress.state
         self.done = end < LATEST or self._next is None
+        if self.done:
+            del self._entries  # They refer back to this, and would outlive it.
         if self.done and self._replays and self.draft.before:
             part.rewritten = self._start, end
         if self.done and end == LATEST:

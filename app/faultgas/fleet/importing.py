@@ -19,11 +19,11 @@ from faultgas.fleet.changes import note_treatment
 from faultgas.fleet.details import AssetDetails
 from faultgas.fleet.drafts import AssetDraft
 from faultgas.fleet.edit import Edit
-from faultgas.fleet.events import StoredEvent
+from faultgas.fleet.events import Place, StoredEvent
 from faultgas.fleet.file_contents import Contents, Named, contents_of
 from faultgas.fleet.ids import matched
 from faultgas.fleet.intake import take_in
-from faultgas.fleet.records import SampleRecord
+from faultgas.fleet.records import SampleRecord, Stated
 from faultgas.fleet.standing import URGENCY
 from faultgas.fleet.store import Fleet, Manner
 from faultgas.fleet.views import time_text
@@ -146,15 +146,14 @@ def _put_alarms_first(
     rows: list[tuple[_Share, FileRow, SampleRecord]], diagnoser: Diagnoser
 ) -> None:
     """Two bottles drawn on one day clash. The clean one must not hide the other."""
-    same_time = defaultdict(list)
+    first: dict[tuple[str, int, Stated, Place], int] = {}
+    later = defaultdict(list)
     for index, (share, _, record) in enumerate(rows):
-        if not record.excluded:
-            same_time[share.draft.id, record.at, record.stated, record.sample.place].append(index)
-    clashes = [
-        indices
-        for indices in same_time.values()
-        if len(indices) > 1 and len({rows[index][2].reading for index in indices}) > 1
-    ]
+        key = share.draft.id, record.at, record.stated, record.sample.place
+        earlier = first.setdefault(key, index)
+        if not record.excluded and record.reading != rows[earlier][2].reading:
+            later[earlier].append(index)
+    clashes = [[earlier, *others] for earlier, others in later.items()]
     diagnoses = iter(diagnoser.diagnose([rows[i][2].sample for some in clashes for i in some]))
     for indices in clashes:
         urgency = {i: min(URGENCY[next(diagnoses)["priority"]], URGENCY["watch"]) for i in indices}

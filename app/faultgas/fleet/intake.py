@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import orjson
 
@@ -159,11 +159,10 @@ def _draft_posts(posts: Sequence[Post], edit: Edit) -> list[Taken | ConflictErro
 def _answer(fleet: Fleet, post: Post, taken: Taken) -> Posted:
     sample, (draft, record, added) = post.record.sample, taken
     warnings = matched(post.given, draft.id)
-    if record.excluded:
+    diagnosis = record.diagnosis
+    if diagnosis is None:
         diagnosis = fleet.diagnoser.diagnose([sample])[0]
         warnings.append(Notice(code="excluded", message=_EXCLUDED))
-    else:
-        diagnosis = cast(Diagnosis, record.answer)
     if sample.source is None and diagnosis["source"] == "monitor":
         warnings.append(INFERRED_MONITOR.copy())
     if warnings or record is not post.record:  # Another post may share the record's answer.

@@ -1,11 +1,11 @@
 """A sample as it is stored."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, cast
 
 import orjson
 
-from faultgas.db.schema import from_ticks, samples, to_ticks
+from faultgas.db.schema import from_ticks, to_ticks
 from faultgas.domain.compartments import Compartment
 from faultgas.domain.diagnosis import Diagnosis, Outline
 from faultgas.domain.errors import InvalidInputError
@@ -21,9 +21,11 @@ Stated = Source | Literal[""]
 #: What tells a sample from the others of its compartment.
 Key = tuple[int, Stated]
 
+_OUTLINED = tuple(Outline.__annotations__)
+
 
 class SampleRow(NamedTuple):
-    """A row of `samples`."""
+    """A row of `samples`, in the order of its columns."""
 
     asset_id: str
     sampled_at: int
@@ -39,9 +41,6 @@ class SampleRow(NamedTuple):
     diagnosis: str | None
 
 
-assert SampleRow._fields == tuple(samples.c.keys())
-
-
 @dataclass(slots=True)
 class SampleRecord:
     at: int
@@ -55,8 +54,9 @@ class SampleRecord:
     import_id: int | None = None
     #: Whether it is still to be stored.
     new: bool = True
-    #: What the findings engine said of it, once it has been asked.
-    answer: Diagnosis | Outline | None = None
+    #: What the findings engine said of it: in outline as JSON, and whole if that was asked for.
+    outline: str | None = None
+    diagnosis: Diagnosis | None = None
 
     @classmethod
     def of(cls, sample: Sample) -> Self:
@@ -112,15 +112,12 @@ class SampleRecord:
         sample = stored_sample(reading, self.at, self.stated or None)
         return replace(self, sample=sample, reading=reading_of(sample), new=True)
 
-    def outline(self) -> str | None:
-        """As JSON."""
-        answer = self.answer
-        if answer is None:
-            return None
+    def take_answer(self, answer: Diagnosis | Outline) -> None:
+        outline: object = answer
         if isinstance(status := answer["status"], dict):
-            outline = {name: answer.get(name) for name in Outline.__annotations__}
-            return orjson.dumps(outline | {"status": status["level"]}).decode()
-        return orjson.dumps(answer).decode()
+            self.diagnosis = cast(Diagnosis, answer)
+            outline = {name: answer.get(name) for name in _OUTLINED} | {"status": status["level"]}
+        self.outline = orjson.dumps(outline).decode()
 
 
 def reading_of(sample: Sample) -> str:

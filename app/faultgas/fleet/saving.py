@@ -92,7 +92,7 @@ def _add_samples(rows: _Rows, draft: AssetDraft, part: CompartmentDraft) -> None
     rows[_SAMPLES] += [
         (
             *(asset, new.at, compartment, position, new.stated, revision, new.import_id),
-            *(new.excluded, new.note, new.reading, new.first_reported, new.outline()),
+            *(new.excluded, new.note, new.reading, new.first_reported, new.outline),
         )
         for _, new in sorted(part.records.items())
         if new.new
