@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from itertools import permutations
 
 from tests.fleet.calls import as_csv, correct, event, ids, listed, path, post, samples
 from tests.support import ARC, QUIET, assert_problem, on
@@ -59,11 +60,15 @@ def test_an_import_can_report_its_progress(lite):
     assert_problem(lines("Date,H2\n2024-01-01,5")[0], 422, "asset")
 
 
-def test_another_row_of_the_same_date_hides_no_arc(lite):
-    rows = [("T1", values | {"date": on()}) for values in ({"furfural (ppb)": 30}, QUIET, ARC)]
-    report = lite.post("/v1/import", content=as_csv(rows)).json()
-    assert [skipped["row"] for skipped in report["skipped"]] == [3]
-    assert [(s["c2h2"], s["furfural"]) for s in samples(lite)] == [(260, 30)]
+def test_of_rows_with_one_date_the_worst_alarm_is_kept_in_any_order(lite):
+    same_day = [{"furfural (ppb)": 30}, QUIET, QUIET | {"c2h2": 40}, ARC]
+    orders = {f"T{n}": order for n, order in enumerate(permutations(same_day))}
+    file = as_csv((name, row | {"date": on()}) for name, rows in orders.items() for row in rows)
+    first, again = (lite.post("/v1/import", content=file).json() for _ in range(2))
+    for name in orders:
+        assert [(s["c2h2"], s["furfural"]) for s in samples(lite, name)] == [(260, 30)], name
+    assert len(first["skipped"]) == 2 * len(orders)
+    assert (again["stored"], again["id"], again["skipped"]) == (0, None, first["skipped"])
 
 
 def test_rows_in_another_case_join_the_stored_asset_and_an_exact_match_wins(lite):

@@ -13,6 +13,7 @@ from typing_extensions import TypedDict
 from faultgas.db.bulk import Bulk
 from faultgas.db.schema import imported_assets, imports, ticks_now
 from faultgas.diagnosis.diagnoser import Diagnoser
+from faultgas.domain.diagnosis import Diagnosis
 from faultgas.domain.errors import ConflictError
 from faultgas.domain.names import fold
 from faultgas.fleet.changes import note_treatment
@@ -24,7 +25,6 @@ from faultgas.fleet.file_contents import Contents, Named, contents_of
 from faultgas.fleet.ids import matched
 from faultgas.fleet.intake import take_in
 from faultgas.fleet.records import SampleRecord, Stated
-from faultgas.fleet.standing import URGENCY
 from faultgas.fleet.store import Fleet, Manner
 from faultgas.fleet.views import time_text
 from faultgas.tables.messages import message, worded
@@ -156,9 +156,15 @@ def _put_alarms_first(
     clashes = [[earlier, *others] for earlier, others in later.items()]
     diagnoses = iter(diagnoser.diagnose([rows[i][2].sample for some in clashes for i in some]))
     for indices in clashes:
-        urgency = {i: min(URGENCY[next(diagnoses)["priority"]], URGENCY["watch"]) for i in indices}
-        worst = min(indices, key=urgency.__getitem__)
+        gravity = {index: _gravity(next(diagnoses)) for index in indices}
+        worst = max(indices, key=gravity.__getitem__)
         rows[indices[0]], rows[worst] = rows[worst], rows[indices[0]]
+
+
+def _gravity(diagnosis: Diagnosis) -> tuple[bool, float]:
+    """The same for all that are no alarm."""
+    alarm = diagnosis["priority"] in ("investigate", "urgent")
+    return diagnosis["priority"] == "urgent", 1 + diagnosis["severity"] if alarm else 0
 
 
 def _find_assets(edit: Edit, contents: Contents, plan: _Plan) -> None:
