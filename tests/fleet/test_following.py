@@ -1,11 +1,13 @@
 """Whatever way samples come and go, what is stored equals one pass of the engine over them."""
 
 import random
+from datetime import UTC, datetime
 from functools import partial
 
 import orjson
 import pytest
 
+from faultgas.diagnosis.conditions import at_time
 from faultgas.diagnosis.course import Course, Event, Unit, in_order
 from faultgas.diagnosis.sources import infer_source
 from faultgas.domain.samples import parse_sample
@@ -18,7 +20,10 @@ from faultgas.fleet.queries import Queries
 from tests.fleet.calls import conditions, import_samples, store_samples
 from tests.support import ARC, HOT, QUIET, on
 
-BY_THE_CLOCK = ("stale", "overdue", "quality")
+#: Their last digits depend on the size of the batch.
+FROM_THE_NETWORKS = {
+    *("probabilities", "family_probabilities", "branches", "uncertainty", "conflict", "increase")
+}
 
 
 def life(rng, count):
@@ -47,11 +52,9 @@ def assert_as_in_one_pass(store, asset, samples, events=()):
     (expected,) = store.diagnoser.replay([Course(Unit(), None, items)])
 
     (stored,) = conditions(store, asset)
-    for name, value in orjson.loads(orjson.dumps(expected.condition)).items():
-        # The networks' last digits depend on the size of their batch.
-        if name not in (*BY_THE_CLOCK, "branches") and "probabilities" not in name:
-            exact = name not in ("uncertainty", "conflict", "increase")
-            assert not exact or stored[name] == value, name
+    condition = at_time(expected.condition, datetime.now(UTC), store.stale_after)
+    for name, value in orjson.loads(orjson.dumps(condition)).items():
+        assert stored[name] == value or name in FROM_THE_NETWORKS, name
     by_time = {}
     for index, before, after in expected.changes:
         at = in_order(items[index])[0]
