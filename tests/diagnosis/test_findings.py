@@ -255,6 +255,12 @@ def test_the_fault_is_named_from_the_new_gas_and_the_totals_are_given_too(unit):
     assert increase["since"].startswith(day(365))
 
 
+def test_new_ethane_alone_is_named_from_the_totals(unit):
+    unit.lab(300, gases(12, 101, 78, 5, 0))
+    unit.lab(1, gases(12, 101, 122, 8, 0))
+    unit.expect("investigate", family="thermal", rests_on="totals")
+
+
 def test_an_arc_is_resampled_the_next_day_and_then_weekly(unit):
     unit.lab(300, CLEAN)
     assert unit.expect("none", overdue=False)["resample_by"] == day(300 - 365)

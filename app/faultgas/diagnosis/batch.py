@@ -18,7 +18,7 @@ from faultgas.diagnosis.status_report import status_levels
 from faultgas.diagnosis.stepping_down import SURVEILLANCE
 from faultgas.domain.diagnosis import Basis, Level
 from faultgas.domain.faults import GasLevel, Priority
-from faultgas.domain.gases import C2H2, GASES, KEY_GASES
+from faultgas.domain.gases import C2H2, C2H6, CH4, GASES, KEY_GASES
 from faultgas.model.verdict_table import Verdict, VerdictTable
 from faultgas.model.verdicts import Model
 from faultgas.standards.ieee import OVER_TABLE_1, dga_status
@@ -188,7 +188,7 @@ def _naming(case: Case) -> Naming | None:
             break
     else:
         return None
-    if finding.increase and sum(finding.increase) >= ENOUGH_NEW_GAS:
+    if finding.increase and _can_name_a_fault(finding.gas, finding.increase):
         return Naming("increase", finding.increase, finding)
     five = tuple(case.sample.ppm[:_FIVE])
     if five == finding.totals:
@@ -197,6 +197,13 @@ def _naming(case: Case) -> Naming | None:
     if still_there and (not math.isnan(sum(five)) or math.isnan(sum(finding.totals))):
         return Naming("totals", five, finding)
     return Naming("earlier_sample", finding.totals, finding)
+
+
+def _can_name_a_fault(gas: str, increase: Gases) -> bool:
+    """Heat makes methane with its ethane. New ethane without it is no pattern that a fault has."""
+    return sum(increase) >= ENOUGH_NEW_GAS and (
+        gas != "c2h6" or increase[CH4] >= increase[C2H6] / 10
+    )
 
 
 def _copy(verdict: Verdict) -> Verdict:
