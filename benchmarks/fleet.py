@@ -64,7 +64,7 @@ def _posting_rate(server: Server, path: str = POSTS, connections: int = CONNECTI
 
 def _store_only() -> AbstractContextManager[Server]:
     port = free_port()
-    command = [BIN / "uvicorn", "benchmarks.store_only:app", "--port", str(port)]
+    command = [str(BIN / "uvicorn"), "benchmarks.store_only:app", "--port", str(port)]
     return serving(command, port, "/health/ready")
 
 

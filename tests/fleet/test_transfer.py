@@ -116,6 +116,15 @@ def test_an_old_export_does_not_take_a_unit_out_of_service_or_undo_details(lite)
     assert (asset["name"], asset["in_service"], asset["rated_kv"]) == ("North", True, 33)
 
 
+def test_an_export_that_a_spreadsheet_saved_again_makes_no_false_asset(lite):
+    header = "asset;sampled_at;h2;details.rated_mva;details.in_service\n"
+    report = lite.post(
+        "/v1/import", content=header + "T1;2024-01-15;5;12,5;TRUE\nTotal;;5;12,5;\n"
+    ).json()
+    assert ([row["row"] for row in report["skipped"]], ids(lite)) == ([3], ["T1"])
+    assert lite.get(path("T1")).json()["rated_mva"] == 12.5
+
+
 def test_an_export_imports_to_the_same_fleet_and_runs_no_formula(fleet, lite):
     details = {
         **{"name": '@Nord, "1"', "notes": "'quoted", "year_built": 2001, "serial": "007"},

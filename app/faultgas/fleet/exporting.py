@@ -73,7 +73,7 @@ def export_rows(fleet: Fleet, asset_id: str | None, period: Period) -> Iterator[
 
 
 def _details(text: str, treated_at: int | None) -> Cells:
-    details = orjson.loads(text)
+    details = {"in_service": True} | orjson.loads(text)
     details["oil_treated_at"] = None if treated_at is None else time_text(treated_at)
     if "limits" in details:
         details["limits"] = orjson.dumps(details["limits"]).decode()

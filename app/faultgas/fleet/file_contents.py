@@ -1,5 +1,6 @@
 """What a file holds for the fleet: samples, details and events, by the asset that it names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -22,6 +23,10 @@ from faultgas.tables.rows import FileRow, SampleFile
 #: So many rows that state no source show by their own spacing which it is. A laboratory may
 #: resample for days on end, so a monitor needs more.
 _SELF_EVIDENT = {"lab": 3, "monitor": 20}
+#: In every row of an export that has the column.
+_ALWAYS_FILLED = "details.in_service"
+#: A rating that a spreadsheet has saved with a decimal comma.
+_DECIMAL_COMMA = re.compile(r"\d+,\d{1,2}")
 
 
 @dataclass
@@ -56,13 +61,13 @@ def check_importable(file: SampleFile) -> None:
 
 def contents_of(file: SampleFile) -> Contents:
     check_importable(file)
-    own = {id(t) for t in file.tables if not DETAIL_COLUMNS.keys().isdisjoint(t.headers)}
+    own = {id(t) for t in file.tables if not DETAIL_COLUMNS.keys().isdisjoint(t.by_header)}
     contents = Contents(exported=bool(own))
     named: dict[str | None, Named] = {}
     for row in file.rows:
         try:
             exported = id(row.table) in own
-            if not (exported or isinstance(row.sample, Sample)):
+            if not (isinstance(row.sample, Sample) or (exported and _is_whole(row))):
                 contents.skipped.append((row, str(row.sample)))
                 continue
             if row.asset_as_written not in named:
@@ -74,6 +79,12 @@ def contents_of(file: SampleFile) -> Contents:
         contents.assets = {name: named for name, named in contents.assets.items() if named.samples}
     _settle_sources(contents)
     return contents
+
+
+def _is_whole(row: FileRow) -> bool:
+    """False for a line that was added to an export, such as a total."""
+    marked = row.under(_ALWAYS_FILLED) or row.under("event.kind")
+    return bool(marked) or _ALWAYS_FILLED not in row.table.by_header
 
 
 def _begin(contents: Contents, file: SampleFile, row: FileRow, exported: bool) -> Named:
@@ -91,6 +102,9 @@ def _begin(contents: Contents, file: SampleFile, row: FileRow, exported: bool) -
 def _details(contents: Contents, row: FileRow, texts: Mapping[str, str]) -> AssetDetails:
     """A detail that cannot be read is left out, with a note. It must not cost the samples."""
     fields: dict[str, object] = dict(texts)
+    for name in ("rated_kv", "rated_mva", "oil_litres"):
+        if _DECIMAL_COMMA.fullmatch(texts.get(name, "")):
+            fields[name] = texts[name].replace(",", ".")
     if "limits" in texts:
         fields["limits"] = _json(texts["limits"])
     try:
