@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from faultgas.alarms.alarm import Alarm
 from faultgas.alarms.queries import AlarmQueries
-from faultgas.diagnosis.periods import DAY
+from faultgas.diagnosis.periods import DAY, to_datetime
 from faultgas.domain.diagnosis import Condition
 from faultgas.domain.faults import Priority
 from faultgas.domain.gases import ENGLISH_NAMES, KEY_GASES
@@ -34,8 +34,9 @@ from faultgas.standards.diagrams import Diagram, diagrams_for, point_in, positio
 LISTED = {"lab": 40, "monitor": 10}
 #: The newest changes of priority that are listed. The charts' bands have them all.
 LISTED_CHANGES = 40
-_TITLES = {"water": "Water, ppm", "furfural": "Furfural, ppb"} | {
-    gas: f"{name.capitalize()} ({formula(gas)}), ppm" for gas, name in ENGLISH_NAMES.items()
+CLOSE_UP = 30 * DAY
+_TITLES = {"water": "Water", "furfural": "Furfural, ppb"} | {
+    gas: f"{name.capitalize()} ({formula(gas)})" for gas, name in ENGLISH_NAMES.items()
 }
 
 
@@ -56,6 +57,8 @@ class Part:
     grade: Grade
     trend: Trend
     charts: list[Markup]
+    #: A monitor's last days, where the charts are of much longer.
+    close_up: list[Markup]
     #: The events that the charts mark, each with its number.
     marked: list[tuple[int, EventView]]
     diagrams: list[tuple[Diagram, Markup]]
@@ -129,16 +132,40 @@ def _part(
             samples[source] = page
     own = [event for event in reversed(events) if _marks(event, condition)]
     marked = list(enumerate(own, 1))
-    charts = []
-    if times := [time for series in trend["series"] for time in series["times"]]:
-        marks = [(read_time(event["at"]).timestamp(), number) for number, event in marked]
-        times += [time for time, _ in marks]
+    marks = [(read_time(event["at"]).timestamp(), number) for number, event in marked]
+
+    def charts(drawn: Trend, names: Sequence[str], also: Sequence[float] = ()) -> list[Markup]:
+        if not drawn["series"]:
+            return []
+        times = [*(series["times"][end] for series in drawn["series"] for end in (0, -1)), *also]
         margin = (max(times) - min(times)) / 30 or DAY
         priorities = _priorities(condition, changes, min(times))
         timeline = Timeline(min(times) - margin, max(times) + margin, priorities, marks)
-        charts = list(_charts(trend, timeline))
-    grade = Grade.of(condition["priority"], condition["quality"])
-    return Part(condition, grade, trend, charts, marked, list(_diagrams(condition, trend)), samples)
+        return list(_charts(drawn, names, timeline))
+
+    close_up = []
+    if start := _start_of_close_up(trend):
+        lately = TrendFilter.model_validate(which | {"asset": asset["id"], "start": start})
+        close_up = charts(asset_trend(queries, lately), (*KEY_GASES, "co"))
+    return Part(
+        condition,
+        Grade.of(condition["priority"], condition["quality"]),
+        trend,
+        charts(trend, QUANTITIES, [time for time, _ in marks]),
+        close_up,
+        marked,
+        list(_diagrams(condition, trend)),
+        samples,
+    )
+
+
+def _start_of_close_up(trend: Trend) -> datetime | None:
+    """Among years of history, what a monitor did last month is a single stroke."""
+    for series in trend["series"]:
+        if series["source"] == "monitor":
+            first, last = min(one["times"][0] for one in trend["series"]), series["times"][-1]
+            return to_datetime(last - CLOSE_UP) if last - first > 4 * CLOSE_UP else None
+    return None
 
 
 def _priorities(
@@ -160,8 +187,8 @@ def _marks(event: EventView, condition: Condition) -> bool:
     return here and event["kind"] != "note"
 
 
-def _charts(trend: Trend, timeline: Timeline) -> Iterator[Markup]:
-    for name in QUANTITIES:
+def _charts(trend: Trend, names: Sequence[str], timeline: Timeline) -> Iterator[Markup]:
+    for name in names:
         lines = []
         for series in trend["series"]:
             pairs = zip(series["times"], series["gases"][name], strict=True)

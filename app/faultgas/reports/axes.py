@@ -25,7 +25,7 @@ def value_ticks(highest: float, least_step: float = 0) -> list[float]:
 
 
 def time_ticks(first: float, last: float, most: int) -> list[tuple[float, str]]:
-    """From one to `most` times between two Unix times, each with its label."""
+    """Times between two Unix times, each with its label. There is room for `most` long labels."""
     first = max(first, _EARLIEST)
     rough = (last - first) / most
     if rough <= _SHORT_STEPS[-1]:
@@ -34,10 +34,17 @@ def time_ticks(first: float, last: float, most: int) -> list[tuple[float, str]]:
         times = [to_datetime(second) for second in seconds]
         labels = [f"{t:%H:%M}" if t.hour or t.minute else f"{t.day} {t:%b}" for t in times]
     else:
-        months = next(months for months in _STEPS_IN_MONTHS if months * _MONTH >= rough)
+        months = next(
+            months for months in _STEPS_IN_MONTHS if months * _MONTH >= rough * _room(months)
+        )
         start, end = (12 * time.year + time.month for time in map(to_datetime, (first, last)))
         numbers = range(math.ceil(start / months) * months, end, months)
         times = [datetime(n // 12, n % 12 + 1, 1, tzinfo=UTC) for n in numbers]
         labels = [str(time.year) if months >= 12 else f"{time:%b %Y}" for time in times]
     ticks = [(time.timestamp(), label) for time, label in zip(times, labels, strict=True)]
-    return ticks[:most] or [(last, day(to_datetime(last)))]
+    return ticks or [(last, day(to_datetime(last)))]
+
+
+def _room(months: int) -> float:
+    """A year's label is narrower than a month's."""
+    return 0.65 if months >= 12 else 1

@@ -12,8 +12,10 @@ from faultgas.diagnosis.memory import figure
 from faultgas.domain.faults import Priority
 from faultgas.domain.values import Source
 from faultgas.reports.axes import time_ticks, value_ticks
+from faultgas.reports.movement import rank
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 40, 16, 24, 24
+_LABEL_WIDTH = 20
 #: A monitor's line breaks at a gap of this many times its usual spacing, and of a 50th of the axis.
 _GAP = 10
 #: A laboratory's samples have a dot each, up to this many.
@@ -33,7 +35,7 @@ class Timeline(NamedTuple):
     last: float
     #: From when each priority stood, oldest first.
     priorities: Sequence[tuple[float, Priority | None]] = ()
-    #: The time and the number of each event.
+    #: The time and the number of each event, oldest first.
     events: Sequence[tuple[float, int]] = ()
 
 
@@ -80,18 +82,19 @@ def gas_chart(
     """The axis starts at 0 and takes in the first limit, so noise does not look like a rise."""
     values = [value for line in lines for _, value in line.points]
     highest = max(*values, next(filter(None, limits), 0))
-    frame = _Frame(240, 136, timeline.first, timeline.last, value_ticks(highest))
-    parts = [text(0, 10, title, "heading"), *frame.axes()]
-    for (start, priority), (end, _) in pairwise([*timeline.priorities, (frame.last, None)]):
+    frame = _Frame(240, 150, timeline.first, timeline.last, value_ticks(highest))
+    latest = figure(max(line.points[-1] for line in lines)[1])
+    parts = [text(0, 10, title, "heading"), text(frame.x(frame.last), 10, latest, "latest end")]
+    parts += frame.axes()
+    spells = pairwise([*timeline.priorities, (frame.last, None)])
+    for (start, priority), (end, _) in sorted(spells, key=lambda spell: rank(spell[0][1])):
         if priority and start < frame.last:
             width = max(frame.x(end) - frame.x(start), 1)  # A day's arc must show among decades.
             parts.append(_box(frame.x(start), frame.y(0) + 3, width, 4, priority))
     for limit, kind in zip(limits, ("first-limit", "second-limit"), strict=False):
         if limit and limit <= frame.ticks[-1]:
             parts.append(frame.level(limit, kind))
-    for time, number in timeline.events:
-        parts.append(f'<path class="event" d="M{frame.x(time)} {_TOP - 2}V{frame.y(0)}"/>')
-        parts.append(text(frame.x(time), _TOP - 4, str(number), "middle event-number"))
+    parts += _events(frame, timeline.events)
     # The laboratory's dots go over the monitor's line.
     for line in sorted(lines, key=lambda line: line.source == "lab"):
         parts += _draw(frame, line)
@@ -116,6 +119,21 @@ def count_chart(counts: Sequence[tuple[float, Mapping[Priority, int]]], label: s
 
 def _box(x: float, y: float, width: float, height: float, kind: str) -> str:
     return f'<rect class="{kind}" x="{x}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"/>'
+
+
+def _events(frame: _Frame, events: Sequence[tuple[float, int]]) -> Iterator[str]:
+    """Those that lie close together share a label, such as 1–3."""
+    groups: list[tuple[float, list[int]]] = []
+    for time, number in events:
+        if frame.first <= time <= frame.last:
+            x = frame.x(time)
+            yield f'<path class="event" d="M{x} {_TOP - 2}V{frame.y(0)}"/>'
+            if not groups or x - groups[-1][0] > _LABEL_WIDTH:
+                groups.append((x, []))
+            groups[-1][1].append(number)
+    for x, (first, *others) in groups:
+        label = f"{first}–{others[-1]}" if others else str(first)
+        yield text(x, _TOP - 4, label, "middle event-number")
 
 
 def _draw(frame: _Frame, line: Line) -> Iterator[str]:

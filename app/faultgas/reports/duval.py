@@ -7,9 +7,13 @@ from faultgas.reports.charts import svg, text
 from faultgas.reports.wording import formula
 from faultgas.standards.diagrams import Diagram, Outline
 
-_WIDTH, _HEIGHT, _MARGIN = 240, 210, 18
+_WIDTH, _HEIGHT = 240, 200
+#: Room for the gases' names, beside and above.
+_MARGINS = np.array([28, 18])
+#: A line joins this many of the latest points. More would be a tangle.
+_JOINED = 4
 #: The zones that are coloured by their kind of fault. The rest are grey.
-_SHADES = {"PD", "D1", "D2", "T1", "T2", "T3", "DT"}
+_SHADES = {"PD", "D1", "D2", "T1", "T2", "T3", "DT", "N", "X1", "X3"}
 #: A zone of less than this area has its name beside it.
 _ROOM_FOR_A_NAME = 150
 
@@ -20,7 +24,7 @@ def diagram_chart(
     """`path` is oldest first, and `increase` is the new gas. All are in the diagram's units."""
     corners = np.array(list(diagram["corners"].values()))
     middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
-    scale = (_HEIGHT - 2 * _MARGIN) / np.ptp(corners[:, 1])
+    scale = min((np.array([_WIDTH, _HEIGHT]) - 2 * _MARGINS) / np.ptp(corners, axis=0))
 
     def placed(points: Outline) -> list[list[float]]:
         moved = (np.array(points) - middle) * (scale, -scale) + (_WIDTH / 2, _HEIGHT / 2)
@@ -44,9 +48,11 @@ def diagram_chart(
         names.append(text(x, y + 4, formula(gas), "middle corner"))
     parts += names
     if path:
-        way = [*path, present] if present else path
+        way = ([*path, present] if present else path)[-_JOINED:]
         parts.append(f'<polyline class="way" points="{joined(way)}"/>')
-        parts += [f'<circle class="past" cx="{x}" cy="{y}" r="1.8"/>' for x, y in placed(path)]
+        for number, (x, y) in enumerate(placed(path), 1):
+            opacity = 0.15 + 0.6 * number / len(path)
+            parts.append(f'<circle class="past" cx="{x}" cy="{y}" r="2" opacity="{opacity:.2f}"/>')
     if present:
         [[x, y]] = placed([present])
         parts.append(f'<circle class="present" cx="{x}" cy="{y}" r="4.5"/>')

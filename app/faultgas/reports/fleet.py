@@ -11,6 +11,7 @@ from faultgas.alarms.alarm import Alarm
 from faultgas.alarms.queries import AlarmQueries
 from faultgas.domain.diagnosis import CompartmentOutline, Condition, Quality
 from faultgas.domain.faults import Priority
+from faultgas.domain.labels import CHANNEL_STATE_NAMES
 from faultgas.domain.values import read_time
 from faultgas.fleet.events import EventView
 from faultgas.fleet.filters import Period
@@ -46,6 +47,14 @@ class Doubt(NamedTuple):
             return cls(quality, condition["reason"] or "Its samples cannot be judged.")
         if quality == "suspect":
             faults = [w["message"] for w in condition["warnings"] if w["code"] == "monitor_channel"]
+            states = [
+                one["state"] for one in condition["channels"].values() if one["state"] != "good"
+            ]
+            if len(states) > 2:  # A sentence on each would fill a paragraph.
+                words = " or ".join(
+                    sorted({CHANNEL_STATE_NAMES[state].lower() for state in states})
+                )
+                faults = [f"{len(states)} of its monitor's channels are {words}."]
             return cls(
                 quality, " ".join(faults) or "A gas of its latest sample has no valid value."
             )
@@ -116,7 +125,8 @@ class FleetReport:
         return sorted(rows, key=lambda row: (-rank(row.priority), row.resample_by))
 
     def moved(self, direction: Direction) -> list[Row]:
-        return [row for row in self.rows if row.movement.direction == direction]
+        rows = [row for row in self.rows if row.movement.direction == direction]
+        return sorted(rows, key=lambda row: -rank(row.movement.last))
 
     def counts(self) -> list[tuple[float, dict[Priority, int]]]:
         """For each step of the period, how many units had each priority as their worst in it."""

@@ -45,6 +45,9 @@ def _templates() -> jinja2.Environment:
         formula=wording.formula,
         amount=wording.amount,
         fault_name=wording.fault_name,
+        sentence=wording.sentence,
+        trouble=wording.trouble,
+        css_string=wording.css_string,
         thousands="{:,}".format,
         place=lambda thing: wording.place_name(thing["compartment"], thing["position"]),
     )

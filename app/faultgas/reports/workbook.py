@@ -13,7 +13,7 @@ from faultgas.domain.labels import (
 )
 from faultgas.domain.values import read_time
 from faultgas.reports.fleet import FleetReport, Row
-from faultgas.reports.wording import Grade, fault_name, last_day, moment, place_name
+from faultgas.reports.wording import Grade, fault_name, last_day, moment, place_name, trouble
 
 Cell = str | float | bool | datetime | None
 Record = dict[str, Cell]
@@ -68,7 +68,7 @@ def _transformer(row: Row) -> Record:
         "Name": asset["name"],
         "Location": asset["location"],
         "Priority": row.grade.label,
-        "Fault": worst and fault_name(worst["fault"]),
+        "Fault": (worst and trouble(worst)) or None,
         "Compartment": worst and place_name(worst["compartment"], worst["position"]),
         "Since": _time(worst and worst["since"]),
         "Reason": worst and worst["reason"],

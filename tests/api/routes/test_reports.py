@@ -13,7 +13,7 @@ from playwright.sync_api import sync_playwright
 from tests.support import ARC, QUIET, ROOT, assert_problem, client_for, program, running_service
 
 TODAY = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
-ODD = '=1+1</title><script>alert("x")</script>{{7*7}}'
+ODD = '=1+1</title></style><script>alert("x")</script>{{7*7}}'
 
 
 def ago(days):
@@ -39,7 +39,7 @@ class Page(HTMLParser):
         self.attributes.update(name for name, _ in attributes)
 
     def words(self, heading=None, level="h2"):
-        html = self.html.split("</style>")[1]
+        html = self.html.split("</style>", 1)[1]
         if heading:
             html = re.split(f"<h[2{level[1]}]>", html.split(f"<{level}>{heading}</{level}>")[1])[0]
         return " ".join(re.sub("<[^>]*>", " ", html).split())
@@ -98,7 +98,9 @@ def test_the_fleet_report_gives_reasons_and_never_calls_the_unknown_well(service
     page = Page(service.get("/v1/reports/fleet"))
     condition = service.get("/v1/assets/earlier").json()["condition"]
     attention = page.words("Needs attention").replace("&#39;", "'")
-    assert condition["reason"] in attention
+    assert re.search(
+        re.sub(r"\d{4}-\d\d-\d\d", r"\\d+ \\w{3} \\d{4}", condition["reason"]), attention
+    )
     assert condition["advice"] in attention
     assert "silent Monitor silent Its monitor has sent nothing" in page.words("Data in doubt")
     assert "empty Unknown It has no sample." in page.words("Data in doubt")
@@ -132,7 +134,7 @@ def test_the_workbook_has_a_row_for_each_transformer_and_no_formula(service):
 def test_the_asset_report_has_charts_diagrams_and_history_for_each_compartment(service):
     page = Page(service.get("/v1/reports/asset?asset=WORSE"))
     labels = [label for label, _ in page.charts()]
-    assert labels.count("Acetylene (C₂H₂), ppm, over time") == 2
+    assert labels.count("Acetylene (C₂H₂), over time") == 2
     diagrams = [label for label in labels if "Duval" in label]
     assert diagrams == ["Duval Triangle 1", "Duval Pentagon 1", "Duval Triangle 2"]
     assert "Main tank: No action → Urgent" in page.words("History")
@@ -141,7 +143,7 @@ def test_the_asset_report_has_charts_diagrams_and_history_for_each_compartment(s
 
 def test_a_chart_puts_each_sample_at_its_time_and_value(service):
     charts = dict(Page(service.get("/v1/reports/asset?asset=passing")).charts())
-    svg = charts["Acetylene (C₂H₂), ppm, over time"]
+    svg = charts["Acetylene (C₂H₂), over time"]
     ticks = {tick.text: float(tick.get("y")) - 3 for tick in svg.findall("text[@class='end']")}
     drawn = re.findall(r"M([\d.]+) ([\d.]+)", svg.find("path[@class='lab dots']").get("d"))
     xs, ys = ([float(value) for value in axis] for axis in zip(*drawn, strict=True))
@@ -149,7 +151,21 @@ def test_a_chart_puts_each_sample_at_its_time_and_value(service):
     assert ppm == pytest.approx([0, 260, 0], abs=1)
     assert (xs[1] - xs[0]) / (xs[2] - xs[0]) == pytest.approx(180 / 188, abs=0.002)
     assert xs[1] < float(svg.find("path[@class='event']").get("d")[1:].split()[0]) < xs[2]
-    assert [box.get("class") for box in svg.findall("rect")] == ["none", "urgent", "watch"]
+    band = {box.get("class"): float(box.get("x")) for box in svg.findall("rect")}
+    assert band == dict(zip(("none", "urgent", "watch"), xs, strict=True))
+
+
+def test_a_monitors_silence_is_a_gap_and_its_last_days_have_their_own_charts(tmp_path):
+    with client_for(data_dir=tmp_path) as client:
+        for days in (*range(300, 290, -1), *range(10, 0, -1)):
+            post(client, "T1", QUIET | {"h2": 12 + days % 3}, days, source="monitor")
+        page = Page(client.get("/v1/reports/asset?asset=T1"))
+    whole, lately = (
+        svg.find("path[@class='monitor']").get("d")
+        for label, svg in page.charts()
+        if label.startswith("Hydrogen")
+    )
+    assert [(line.count("M"), line.count("L")) for line in (whole, lately)] == [(2, 18), (1, 9)]
 
 
 def test_a_period_limits_the_history_but_never_hides_the_present(service):
