@@ -17,6 +17,7 @@ def card_row(title):
 def test_evaluate_repeats_the_fits_scores_beside_every_peer(
     folder, train, store, tmp_path, monkeypatch
 ):
+    monkeypatch.setattr("faultgas_training.evaluation.report.DRAWS", 1)
     monkeypatch.setattr(learning_curve, "DRAWS", 2)
     monkeypatch.setattr(learning_curve, "MIN_SCORED", 20)
     files = {"data": folder / "cases.csv", "test": folder / "few.csv", "model": store}
