@@ -1,14 +1,17 @@
 """What holds for any life of a transformer. The lives are random, and seeded."""
 
+import json
 import random
 from dataclasses import replace
 from datetime import timedelta
+from typing import get_args
 
-import orjson
 import pytest
 
-from faultgas.diagnosis.course import Course, Event, Unit, in_order
+from faultgas.diagnosis.course import Course, Event, EventKind, Unit, in_order
 from faultgas.diagnosis.ranks import RANK
+from faultgas.domain.compartments import COMPARTMENTS, TAP_CHANGERS
+from faultgas.domain.fluids import FLUIDS
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
 from faultgas.domain.samples import parse_sample
 from tests.diagnosis.lives import ARC, CLEAN, ago, random_life
@@ -147,7 +150,7 @@ def test_nothing_mutable_is_shared_between_diagnoses(diagnoser):
 
 
 @pytest.mark.parametrize("source", ["lab", "monitor"])
-def test_every_answer_is_worded_and_can_be_stored(diagnoser, source):
+def test_every_answer_is_worded(diagnoser, source):
     rng = random.Random(7)
     courses = [Course(Unit(), None, samples_of(random_life(rng, source, 30))) for _ in range(40)]
     for progress in diagnoser.advance(courses):
@@ -155,7 +158,6 @@ def test_every_answer_is_worded_and_can_be_stored(diagnoser, source):
             for sentence in (found["reason"], found["advice"]):
                 assert sentence.endswith("."), sentence
                 assert not {"nan", "inf", "None"} & set(sentence.replace(",", " ").split())
-            assert orjson.loads(orjson.dumps(found).decode().encode("latin-1").decode("latin-1"))
             assert found["severity"] >= 0
 
 
@@ -165,3 +167,34 @@ def test_any_date(diagnose, year):
     history = [CLEAN | {"sampled_at": first}]
     found = diagnose(ARC, sampled_at=first + timedelta(days=1), history=history)
     assert (found["priority"], found["resample_by"][:4] >= f"{year:04}") == ("urgent", True)
+
+
+def test_any_equipment_with_any_events_gives_answers_that_can_be_stored(diagnoser):
+    rng = random.Random(8)
+    courses = []
+    for _ in range(150):
+        compartment = rng.choice(COMPARTMENTS)
+        odd = [{}, {}, {"furfural": 2000}, {"c2h2": 0}, {"c2h4": 10**6}, {"fluid": "other"}]
+        life = random_life(rng, "lab", rng.randrange(8)) + random_life(rng, "monitor", 20)
+        samples = samples_of(s | rng.choice(odd) | {"compartment": compartment} for s in life)
+        events = [Event(kind, rng.choice(samples).sampled_at) for kind in get_args(EventKind)]
+        unit = Unit(1990, rng.choice(FLUIDS), rng.choice([None, *TAP_CHANGERS]), rng.random() < 0.3)
+        courses.append(Course(unit, None, sorted(samples + rng.sample(events, 3), key=in_order)))
+    for course, progress in zip(courses, diagnoser.advance(courses), strict=True):
+        (again,) = diagnoser.replay([Course(course.unit, progress.state, [])])
+        assert again.state == progress.state
+        for found in (*progress.answers, progress.condition):
+            assert json.dumps(found, allow_nan=False).encode("latin-1")
+            assert not {"nan", "inf"} & set(found["reason"].split()), found["reason"]
+            assert found["reason"] or not found["priority"]
+
+
+@pytest.mark.parametrize("source", ["lab", "monitor"])
+def test_the_state_stays_small_however_many_samples_it_has_seen(diagnoser, source):
+    rising = [
+        {gas: ppm + n / 100 for gas, ppm in CLEAN.items()}
+        | {"sampled_at": ago(500 - n / 10), "source": source}
+        for n in range(1500)
+    ]
+    (progress,) = diagnoser.replay([Course(Unit(), None, samples_of(rising))])
+    assert len(progress.state) < (60_000 if source == "lab" else 8_000)

@@ -217,7 +217,7 @@ def _increase(judgement: Judgement) -> Increase | None:
     if totals is None or naming is None or naming.rests_on != "increase":
         return None
     return {
-        "since": write_instant(naming.finding.baseline_at),
+        "since": write_instant(naming.finding.increase_since),
         "gases": {gas: thousandths(ppm) for gas, ppm in zip(KEY_GASES, naming.gases, strict=True)},
         "totals": {
             "fault": totals.fault,

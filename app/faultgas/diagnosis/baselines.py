@@ -3,13 +3,15 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from faultgas.diagnosis.periods import DAY, YEAR
+from faultgas.diagnosis.periods import DAY, WEEK, YEAR
 from faultgas.diagnosis.state import NEVER, Track
 
 #: About a year, with room for an annual sample that is late.
 BASELINE_PERIOD = 400 * DAY
 #: Slow growth is looked for over this long.
 MEMORY = 5 * YEAR + 60 * DAY
+#: Only a gas that rises at every one of very many samples has more levels than this to remember.
+MOST_LOWS = 400
 
 
 def lowest(track: Track, since: float) -> tuple[float, float]:
@@ -35,8 +37,17 @@ def remember(
             times.append(at)
         while times[0] < too_old:
             del lows[0], times[0]
+        if len(lows) > MOST_LOWS:
+            _thin(track)
         if level >= track.highest or track.highest_at < too_old:
             track.highest, track.highest_at = level, at
+
+
+def _thin(track: Track) -> None:
+    """Keep the first level of each week, and the last of all."""
+    times, last = track.low_times, len(track.lows) - 1
+    kept = [n for n, at in enumerate(times) if n in (0, last) or at // WEEK != times[n - 1] // WEEK]
+    track.lows, track.low_times = [track.lows[n] for n in kept], [times[n] for n in kept]
 
 
 def forget(track: Track) -> None:

@@ -4,6 +4,7 @@ The standard expects laboratory samples, months apart, so a monitor's are thinne
 """
 
 from collections.abc import Sequence
+from operator import gt
 
 import numpy as np
 from msgspec import Struct
@@ -72,14 +73,14 @@ def past_of(series: Series, at: float, smoothed: Sequence[float]) -> Past:
 
 def pasts_without_resamples(series: Series, at: float) -> list[Past]:
     """The newest laboratory sample's past, had there been no others since each recent lower one."""
-    points = series.points
+    points, five = series.points, slice(1, 1 + len(KEY_GASES))
+    now = points[-1]
     pasts = []
     for end in range(len(points) - 2, 0, -1):
         point = points[end - 1]
-        if point[0] < at - QUARTER:
+        if point[0] < at - QUARTER or any(map(gt, point[five], now[five])):
             break
-        five = slice(1, 1 + len(KEY_GASES))
-        if not any(then > now for then, now in zip(point[five], points[-1][five], strict=True)):
+        if point[1:] != now[1:]:
             was_breathing = True in series.breathing[max(end - 2, 0) : end]
             pasts.append(Past(at, points[max(end - EARLIER_POINTS, 0) : end], was_breathing))
     return pasts

@@ -47,6 +47,7 @@ def new_finding(
         measured_at=at,
         totals=tuple(values[: len(KEY_GASES)]),
         increase=increase,
+        increase_since=cause.baseline_at,
     )
 
 
@@ -110,7 +111,9 @@ def _renewed(old: OpenFinding, new: OpenFinding) -> OpenFinding:
     priority = new.priority if has_left else higher(new.priority, standing)
     if math.isnan(sum(new.totals)) and not math.isnan(sum(old.totals)):
         # A partial sample cannot name the fault, so the finding keeps the one that it has.
-        new = replace(new, totals=old.totals, increase=old.increase)
+        new = replace(
+            new, totals=old.totals, increase=old.increase, increase_since=old.increase_since
+        )
     return replace(
         new,
         priority=priority,

@@ -1,10 +1,10 @@
 """Checks as findings. Each is held until its own quantity is measured again."""
 
-import math
-
 from msgspec.structs import replace
 
+from faultgas.diagnosis.causes import Cause
 from faultgas.diagnosis.checks import run_checks
+from faultgas.diagnosis.findings import new_finding
 from faultgas.diagnosis.memory import Check
 from faultgas.diagnosis.periods import WEEK
 from faultgas.diagnosis.ranks import RANK
@@ -19,22 +19,8 @@ def needs_checks(sample: Sample, profile: Profile) -> bool:
 
 
 def check_finding(check: Check, source: Source, at: float) -> OpenFinding:
-    return OpenFinding(
-        gas=check.name,
-        source=source,
-        kind="check",
-        priority=check.priority,
-        opened_as=check.priority,
-        since=at,
-        baseline=math.nan,
-        baseline_at=math.nan,
-        level=check.value,
-        grew_at=at,
-        trough=check.value,
-        value=check.value,
-        measured_at=at,
-        reason=check.reason,
-    )
+    finding = new_finding(source, 0, [check.value], at, Cause(check.priority, "check"))
+    return replace(finding, gas=check.name, totals=(), reason=check.reason)
 
 
 def hold_checks(

@@ -17,7 +17,7 @@ from faultgas.domain.gases import FAULT_GASES
 from faultgas.domain.values import Source
 
 #: Raise it with any change to these types or to a rule: stored states are then worked out again.
-STATE_VERSION = 2
+STATE_VERSION = 3
 
 NEVER = -math.inf
 Gases = tuple[float, ...]
@@ -49,6 +49,7 @@ class OpenFinding(Struct, array_like=True, frozen=True, gc=False, kw_only=True):
     #: The five gases when it last grew, and how much of each was new. They name the fault.
     totals: Gases = ()
     increase: Gases = ()
+    increase_since: float = math.nan
     #: A second sample found the gas too.
     confirmed: bool = False
     #: When the gas was first found gone, and whether it went faster than oil loses gas.

@@ -148,6 +148,8 @@ def _cause(finding: OpenFinding, profile: Profile) -> str:
 def _limit(profile: Profile, kind: LimitKind, gas: int) -> str:
     """A limit, and where it comes from unless it is one of our own."""
     source, ppm = profile.sources[kind][gas], f"{figure(getattr(profile, kind)[gas])} ppm"
+    if not source:
+        return "a limit that applied then"  # The fluid has been restated, and has no such limit.
     return ppm if source == OURS else f"{ppm} ({source})"
 
 
