@@ -8,7 +8,7 @@ from tests.support import ARC, client_for
 def test_fit_writes_a_store_that_has_learnt_and_serves(store):
     diagnoser, manifest = load_diagnoser(store)
     assert set(manifest.files) == {"lstm.onnx", "cnn.onnx", "dbn.onnx", "trees.onnx"}
-    assert (manifest.data["cases"], manifest.settings["lstm"]["epochs"]) == (120, 30)
+    assert (manifest.data["cases"], manifest.settings["lstm"]["epochs"]) == (120, 40)
     for protocol in ("folds", "sources"):
         assert manifest.scores[protocol]["accuracy"] > 0.9, protocol
     for name, branch in manifest.scores["folds"]["branches"].items():

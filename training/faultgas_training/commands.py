@@ -65,13 +65,14 @@ def papers(arguments: argparse.Namespace, settings: Settings) -> None:
     arguments.out.mkdir(parents=True, exist_ok=True)
     recipe = _recipe(PRESETS["paper"].settings(), arguments)
     reports = {}
-    if arguments.rough_set_data:
-        cases = _cases(arguments.rough_set_data, arguments, settings)
-        reports["paper-dbn.md"] = rough_set.reproduce(cases, recipe)
     if arguments.data:
         cases = _cases(arguments.data, arguments, settings)
         imagenet = imagenet_weights(arguments.weights)
         reports["paper-fusion.md"] = deep_parallel.reproduce(cases, recipe, imagenet)
+    if arguments.rough_set_data:
+        cases = _cases(arguments.rough_set_data, arguments, settings)
+        torch.set_num_threads(1)  # Its networks are so small that threads only wait on each other.
+        reports["paper-dbn.md"] = rough_set.reproduce(cases, recipe)
     for name, text in reports.items():
         (arguments.out / name).write_text(text, encoding="utf-8")
         print(text)
