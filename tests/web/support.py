@@ -15,7 +15,12 @@ DESK, PHONE = {"width": 1366, "height": 900}, {"width": 360, "height": 640}
 MARKUP = "<img src=x onerror=alert(1)>"
 HEADER = "Asset,Date,H2,CH4,C2H6,C2H4,C2H2\n"
 
-_AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+
+def npm_file(name):
+    path = ROOT / "node_modules" / name
+    if not path.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `npm ci`")
+    return path.read_text("utf-8")
 
 
 def ago(days=0, hours=0):
@@ -67,14 +72,12 @@ def choose_file(page, text, name="lab.csv"):
 
 def assert_usable(page):
     """Once it has loaded, the screen fits its window and breaks none of axe's rules."""
-    if not _AXE.exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs `npm ci`")
     expect(page.get_by_role("heading").first).to_be_visible()
     front = page.locator("dialog" if page.locator("dialog").count() else "body")
     expect(front.locator(".waiting, [aria-busy=true]")).to_have_count(0)
     expect(page.locator(".loaded > .notice.error")).to_have_count(0)
     if not page.evaluate("'axe' in window"):
-        page.evaluate(f"() => {{ {_AXE.read_text()} }}")
+        page.evaluate(f"() => {{ {npm_file('axe-core/axe.min.js')} }}")
     found = page.evaluate("axe.run({ resultTypes: ['violations'], preload: false })")["violations"]
     broken = [(rule["id"], [node["html"][:200] for node in rule["nodes"][:3]]) for rule in found]
     assert broken == [], page.url

@@ -119,6 +119,15 @@ def test_an_alarm_that_got_worse_unseen_is_not_acknowledged(page, service):
     assert service.get("/v1/alarms?state=open&kind=gas").json()["total"] == 1
 
 
+def test_a_destination_that_fails_is_shown(page):
+    health = {"name": "webhook 1 (scada)", "pending": 3, "failing": True, "error": "It gave 503."}
+    page.route("**/v1/destinations", lambda route: route.fulfill(json={"items": [health]}))
+    page.goto("#/alarms")
+    expect(page.get_by_role("alert")).to_contain_text("not reaching webhook 1 (scada)")
+    page.get_by_role("link", name="See why").click()
+    expect(rows(page, "Destinations")).to_contain_text(["failingIt gave 503.3Never"])
+
+
 def test_a_screen_that_cannot_be_refreshed_says_so(page, service):
     post(service, "T-1", QUIET, ago())
     page.clock.install()
