@@ -62,6 +62,15 @@ def test_the_list_keeps_its_filters_its_order_and_its_place(page, service):
     expect(listed).to_contain_text(["T-007"])
 
 
+def test_nothing_found_in_poor_data_is_not_counted_as_healthy(page, service):
+    post(service, "T-whole", QUIET, ago())
+    post(service, "T-one-gas", {"h2": 5}, ago())
+    page.goto("")
+    expect(page.get_by_role("link", name="No action 1")).to_be_visible()
+    page.get_by_role("link", name="Unconfirmed 1").click()
+    expect(rows(page, "Transformers")).to_contain_text(["IncompleteT-one-gas"])
+
+
 def test_an_old_verdict_carries_its_own_date(page, service):
     post(service, "T-1", ARC, "2019-05-01")
     post(service, "T-1", QUIET, ago(), source="monitor")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import ARC
-from tests.web.support import ago, button, post
+from tests.web.support import ago, button, post, written
 
 
 @pytest.mark.parametrize("screen", ["#/", "#/asset/T-1"])
@@ -22,5 +22,7 @@ def test_a_report_is_fetched_with_the_key(page, service, screen):
         button(page, "Save as a file").click()
     assert "T-1" in download.value.path().read_text()
     expect(page.locator("body")).to_contain_text("High-energy discharge")
+    if screen == "#/":
+        expect(page.locator("body")).to_contain_text(f"to {written(ago())}")
     page.get_by_role("link", name="Back to faultgas").click()
     expect(page).to_have_url(re.compile(f"{screen}$"))

@@ -42,6 +42,7 @@ class Vocabulary(TypedDict):
     priority_meanings: Names
     qualities: Names
     faults: Names
+    families: Names
     rests_on: Names
     tests: Names
     branches: Names
@@ -71,10 +72,16 @@ _PRIORITY_MEANINGS = {
     "none": "Routine sampling",
     "unknown": "Nothing to judge by",
 }
+_FAMILIES = {
+    "normal": "No fault",
+    "partial_discharge": "Partial discharge",
+    "discharge": "Discharge",
+    "thermal": "Thermal fault",
+}
 _RESTS_ON = {
-    "totals": "from all the gas in the oil",
-    "increase": "from the new gas",
-    "earlier_sample": "from an earlier sample",
+    "totals": "From all the gas in the oil",
+    "increase": "From the new gas",
+    "earlier_sample": "From an earlier sample",
 }
 _TESTS = {
     "level": "Level, ppm",
@@ -101,6 +108,7 @@ _ABOUT = {
     "status": "The standard's own screening, which counts old gas too. Table 1 holds the 90th "
     "percentile of levels, Table 2 the 95th, Table 3 rises and Table 4 rates.",
     "uncertainty": "This is the evidence that points to no one fault. A clear case has little.",
+    "unproven": "Nothing found, in poor data",
     "no_gas_fault": "The gases name no fault",
     "image": "The five key gases, as the image network is shown them.",
     "healthy": "Most of these name a fault even for healthy oil. Here that is not a finding.",
@@ -154,6 +162,7 @@ def vocabulary() -> Vocabulary:
         priority_meanings=_PRIORITY_MEANINGS,
         qualities=labels.QUALITY_NAMES,
         faults=_capitalised(DESCRIPTIONS),
+        families=_FAMILIES,
         rests_on=_RESTS_ON,
         tests=_TESTS,
         branches=_BRANCHES,

@@ -8,7 +8,7 @@ from faultgas.alarms.alarm import KINDS, STATES
 from faultgas.diagnosis.course import EventKind
 from faultgas.domain import diagnosis
 from faultgas.domain.compartments import TAP_CHANGERS
-from faultgas.domain.faults import PRIORITIES
+from faultgas.domain.faults import PRIORITIES, Family
 from faultgas.domain.values import SOURCES
 from faultgas.standards.overrides import Limits
 from tests.support import ARC
@@ -24,6 +24,7 @@ def test_every_code_has_a_name(words):
         "priorities": [*PRIORITIES, "unknown"],
         "priority_meanings": [*PRIORITIES, "unknown"],
         "qualities": get_args(diagnosis.Quality),
+        "families": get_args(Family),
         "rests_on": get_args(diagnosis.Basis),
         "tests": get_args(diagnosis.Test),
         "channel_states": get_args(diagnosis.ChannelState),

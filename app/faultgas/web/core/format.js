@@ -41,9 +41,9 @@ export const clock = (time) => (time == null ? "" : new Date(time).toISOString()
 export const moment = (time) =>
   ["", "00:00"].includes(clock(time)) ? day(time) : `${day(time)}, ${clock(time)}\u00a0UTC`;
 
-/** As a date field holds it. */
-export const isoDay = (daysFromNow = 0) =>
-  new Date(Date.now() + daysFromNow * DAY_MS).toISOString().slice(0, 10);
+/** A day as a date field holds it. */
+export const isoDay = (daysLater = 0, from = Date.now()) =>
+  new Date(from + daysLater * DAY_MS).toISOString().slice(0, 10);
 
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "always" });
 

@@ -22,7 +22,9 @@ export function FleetReport({ close }) {
     { start: isoDay(-90), end: isoDay(), format: "html" },
   );
   async function save() {
-    const { start, end, format } = form.texts;
+    const { start, format } = form.texts;
+    // The service's periods stop short of their end, and this one includes its last day.
+    const end = isoDay(1, Date.parse(form.texts.end));
     if (format === "html") location.assign(reportLink("fleet", { start, end }));
     else
       await download(

@@ -22,36 +22,23 @@ const [LONG_LIST, SHORT_LIST] = [10, 4];
 
 /** @param {{ counts: Summary["priority"] }} props */
 function Tiles({ counts }) {
+  const doubted = { priority: "none", quality: ["partial", "suspect", "stale"] };
   /** @type {Loaded<Page<Asset>>} */
-  const unproven = useStored(
-    withQuery("v1/assets", {
-      priority: "none",
-      quality: ["partial", "suspect", "stale"],
-      limit: 1,
-    }),
-  );
-  /** @param {string} priority */
-  const about = (priority) =>
-    priority === "none" && unproven.data?.total
-      ? `${amount(unproven.data.total)} with data missing or in doubt`
-      : words.priority_meanings[priority];
-  const tallies = Object.entries(words.priorities).map(([priority, name]) => ({
-    priority,
-    name,
-    number: counts[priority],
-  }));
+  const { data } = useStored(withQuery("v1/assets", { ...doubted, limit: 1 }));
+  const unproven = data?.total ?? 0;
+  /** @param {string} tone @param {number} number @param {import("../core/api.js").Query} filters */
+  const tile = (tone, number, filters, name = words.priorities[tone], about = words.priority_meanings[tone]) => html`
+    <a class=${`card tile ${tone}`} href=${link("/fleet", filters)}>
+      <span class="row"><${Icon} name=${PRIORITY_ICONS[tone]} />${name}</span>
+      <span class="figure">${amount(number)}</span>
+      <small>${about}</small>
+    </a>`;
   return html`
     <div class="tiles">
-      ${tallies
-        .filter(({ priority, number }) => number > 0 || priority !== "unknown")
-        .map(
-          ({ priority, name, number }) => html`
-        <a class=${`card tile ${priority}`} href=${link("/fleet", { priority })}>
-          <span class="row"><${Icon} name=${PRIORITY_ICONS[priority]} />${name}</span>
-          <span class="figure">${amount(number)}</span>
-          <small>${about(priority)}</small>
-        </a>`,
-        )}
+      ${[...PRESSING, "watch"].map((priority) => tile(priority, counts[priority], { priority }))}
+      ${tile("none", Math.max(0, counts.none - unproven), { priority: "none", quality: "good" })}
+      ${unproven > 0 && tile("unknown", unproven, doubted, "Unconfirmed", words.about.unproven)}
+      ${counts.unknown > 0 && tile("unknown", counts.unknown, { priority: "unknown" })}
     </div>`;
 }
 

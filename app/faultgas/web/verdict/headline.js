@@ -2,22 +2,20 @@
 
 import { day, joined, percent, prose } from "../core/format.js";
 import { html } from "../core/html.js";
-import { named, words } from "../core/session.js";
+import { words } from "../core/session.js";
 import { badge, described, qualityTag, toneOf } from "../ui/badge.js";
 import { Icon } from "../ui/icon.js";
 import { Facts } from "../ui/layout.js";
 import { twoLines } from "../ui/table.js";
 
-/** @param {Diagnosis} diagnosis */
-function likelihood({ fault, probabilities, candidates, rests_on }) {
-  if (!fault || probabilities[fault] === undefined) return null;
-  const others = candidates.filter((other) => other !== fault);
-  const also = others.map((other) =>
-    named(words.faults, other).replace(/^./, (first) => first.toLowerCase()),
-  );
+/** The kind of fault comes first, since it is right more often than the exact class.
+ * @param {Diagnosis} diagnosis */
+function likelihood({ family, family_probabilities, probabilities, candidates, rests_on }) {
+  if (!family) return null;
+  const classes = candidates.map((code) => `${code === "normal" ? "no fault" : code}\u00a0${percent(probabilities[code])}`);
   return twoLines(
-    `${percent(probabilities[fault])}, ${words.rests_on[rests_on]}`,
-    others.length > 0 && `Or: ${also.join("; ")}`,
+    `${words.families[family]}, ${percent(family_probabilities[family])}`,
+    `${words.rests_on[rests_on]}${classes.length > 1 ? `: ${classes.join(", ")}` : ""}`,
   );
 }
 
