@@ -32,7 +32,7 @@ def test_every_row_can_be_reached_and_reload_keeps_the_place(page):
     listed = rows(page, "Rows")
     expect(listed.nth(0)).to_contain_text(MARKUP)
     expect(listed.nth(1)).to_contain_text("A-mild")
-    expect(listed.nth(2)).to_contain_text("Not readRow 124")
+    expect(listed.nth(2)).to_contain_text(re.compile("Not readRow 124.*Hydrogen must not"))
     expect(page.locator("img[src=x]")).to_have_count(0)
 
     button(page, "Row").click()

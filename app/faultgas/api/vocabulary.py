@@ -67,7 +67,7 @@ class Vocabulary(TypedDict):
 
 _PRIORITY_MEANINGS = {
     "urgent": "Act now",
-    "investigate": "Resample, and find the cause",
+    "investigate": "Find the cause",
     "watch": "Sample more often",
     "none": "Routine sampling",
     "unknown": "Nothing to judge by",
@@ -85,7 +85,7 @@ _RESTS_ON = {
 }
 _TESTS = {
     "level": "Level, ppm",
-    "change": "Rise since the last sample, ppm",
+    "change": "Last rise, ppm",
     "rate": "Rate, ppm a year",
 }
 _BRANCHES = {

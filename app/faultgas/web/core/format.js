@@ -57,8 +57,10 @@ export function fromNow(time) {
   return relative.format(Math.round(days / 365.25), "year");
 }
 
-/** One of the service's sentences, with its dates as the page writes them. @param {string} [text] */
-export const prose = (text = "") => text.replace(/\b\d{4}-\d\d-\d\d\b(?!T)/g, day);
+/** One of the service's sentences, with its dates as the page writes them and each unit beside its number.
+ * @param {string} [text] */
+export const prose = (text = "") =>
+  text.replace(/\b\d{4}-\d\d-\d\d\b(?!T)/g, day).replace(/(\d) (?=°C|pp[mb]\b)/g, "$1\u00a0");
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -24,6 +24,17 @@ export const may = (role) => ROLES.indexOf(me.role) >= ROLES.indexOf(role);
 export const named = (names, code) =>
   code == null ? "" : (names[code] ?? capital(code.replaceAll("_", " ")));
 
+/** An error, with the gases' names in the place of their keys. What it quotes stays as it is.
+ * @param {string} error */
+export const inWords = (error) =>
+  capital(
+    error.replace(/'[^']*'|\w+/g, (word) =>
+      Object.hasOwn(words.quantities ?? {}, word)
+        ? words.quantities[word].name.toLowerCase()
+        : word,
+    ),
+  );
+
 /** "Bushing H1". @param {{ compartment?: string | null, position?: string | null }} place */
 export const placeName = ({ compartment, position }) =>
   [named(words.compartments, compartment ?? "main_tank"), position].filter(Boolean).join(" ");

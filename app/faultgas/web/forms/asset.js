@@ -25,7 +25,7 @@ export const detailSpecs = () => ({
   fluid: { label: "Fluid", choices: words.fluids },
   tap_changer: {
     label: "Tap changer",
-    choices: { "": "None, or type not known", ...words.tap_changers },
+    choices: { "": "None or unknown", ...words.tap_changers },
   },
   shared_oil: yesNoSpec("Tap changer shares the oil"),
   notes: { label: "Notes", type: "lines", wide: true },

@@ -1,4 +1,4 @@
-// One compartment's own limits. They are tables of numbers, so each field is named TABLE.KEY.
+// One compartment's own limits. Each field is named by its path, which is how an error names it.
 
 import { assetPath, send } from "../core/api.js";
 import { html } from "../core/html.js";
@@ -21,7 +21,7 @@ export function EditLimits({ asset, compartment, close }) {
     Object.entries(keys).map(([key, label]) => ({
       table,
       key,
-      name: `${table}.${key}`,
+      name: `limits/${compartment}/${table}/${key}`,
       spec: numberSpec(label, unit),
     })),
   );

@@ -27,7 +27,13 @@ function Tiles({ counts }) {
   const { data } = useStored(withQuery("v1/assets", { ...doubted, limit: 1 }));
   const unproven = data?.total ?? 0;
   /** @param {string} tone @param {number} number @param {import("../core/api.js").Query} filters */
-  const tile = (tone, number, filters, name = words.priorities[tone], about = words.priority_meanings[tone]) => html`
+  const tile = (
+    tone,
+    number,
+    filters,
+    name = words.priorities[tone],
+    about = words.priority_meanings[tone],
+  ) => html`
     <a class=${`card tile ${tone}`} href=${link("/fleet", filters)}>
       <span class="row"><${Icon} name=${PRIORITY_ICONS[tone]} />${name}</span>
       <span class="figure">${amount(number)}</span>

@@ -35,7 +35,7 @@ export function badge(judged) {
 /** Beside a raised priority, "No fault indicated" would read as a contradiction.
  * @param {Judged & { fault?: string | null, description?: string }} judged */
 export const described = ({ priority, fault, description }) =>
-  fault === "normal" && priority !== "none" ? words.about.no_gas_fault : description;
+  fault === "normal" && priority !== "none" ? words.about.no_gas_fault : prose(description);
 
 /** The reason, unless it only says that all is well. @param {Judged & { reason?: string }} judged */
 export const concern = (judged) => toneOf(judged) !== "none" && prose(judged.reason);

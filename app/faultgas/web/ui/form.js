@@ -2,9 +2,9 @@
 
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import { useAction } from "../core/data.js";
-import { capital } from "../core/format.js";
 import { html } from "../core/html.js";
 import { asTyped, FieldProblem } from "../core/numbers.js";
+import { inWords } from "../core/session.js";
 import { Notice } from "./notice.js";
 
 /**
@@ -59,10 +59,11 @@ function placeErrors(specs, error) {
     ? (error.problem.errors ?? [{ pointer: "", detail: error.message }])
     : []) {
     const name = pointer.slice(1);
-    if (!(name in specs)) rest.push(capital(detail));
+    const cause = inWords(detail.replace(/^[\w.]+: /, ""));
+    if (!(name in specs)) rest.push(cause);
     else if (detail.startsWith(`${name} `))
       placed[name] = new FieldProblem(`This${detail.slice(name.length)}`);
-    else placed[name] = new FieldProblem(capital(detail.replace(`${name}: `, "")));
+    else placed[name] = new FieldProblem(cause);
   }
   return { placed, rest };
 }

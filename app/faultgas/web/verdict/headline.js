@@ -12,7 +12,9 @@ import { twoLines } from "../ui/table.js";
  * @param {Diagnosis} diagnosis */
 function likelihood({ family, family_probabilities, probabilities, candidates, rests_on }) {
   if (!family) return null;
-  const classes = candidates.map((code) => `${code === "normal" ? "no fault" : code}\u00a0${percent(probabilities[code])}`);
+  const classes = candidates.map(
+    (code) => `${code === "normal" ? "no fault" : code}\u00a0${percent(probabilities[code])}`,
+  );
   return twoLines(
     `${words.families[family]}, ${percent(family_probabilities[family])}`,
     `${words.rests_on[rests_on]}${classes.length > 1 ? `: ${classes.join(", ")}` : ""}`,
@@ -28,7 +30,12 @@ function paperAge(paper) {
     trend !== null && `${Math.round(trend)} a year`,
     relation,
   );
-  return twoLines(degree === null ? "No furfural detected" : Math.round(degree), about);
+  return twoLines(
+    degree === null
+      ? "No furfural detected"
+      : html`<abbr title="Degree of polymerisation">DP</abbr> ${Math.round(degree)}`,
+    about,
+  );
 }
 
 /** `facts` come first, and `children` are further sections.
@@ -54,6 +61,6 @@ export function Headline({ diagnosis, facts = [], due = day(diagnosis.resample_b
           ${warnings.map(({ message }) => html`<li><${Icon} name="info" />${prose(message)}</li>`)}
         </ul>`
       }
-      <${Facts} facts=${[...facts, ["Next sample by", due], ["Likelihood", likelihood(diagnosis)], ["Paper's degree of polymerisation", paperAge(paper)]]} />
+      <${Facts} facts=${[...facts, ["Next sample by", due], ["Likelihood", likelihood(diagnosis)], ["Paper", paperAge(paper)]]} />
     </section>`;
 }

@@ -73,10 +73,10 @@ function Duval({ diagram: { title, corners, zones, legend }, zone, point, increa
         ])}
         ${labels}${gases}
         ${trail && html`<polyline points=${points(trail)} class="path" /><circle cx=${trail[0][0]} cy=${-trail[0][1]} r="1.3" class="start" />`}
-        ${increase && html`<path d=${`M${points([increase])}m0-2.6 2.6 2.6-2.6 2.6-2.6-2.6z`} class="increase" />`}
-        ${point && html`<circle cx=${point[0]} cy=${-point[1]} r=${2 * unit} class="point" />`}
+        ${increase && html`<path d=${`M${points([increase])}m0-3.6 3.6 3.6-3.6 3.6-3.6-3.6z`} class="increase" />`}
+        ${point && html`<circle cx=${point[0]} cy=${-point[1]} r=${1.8 * unit} class="point" />`}
       </svg>
-      ${point && html`<p class="hint">● This sample${increase && "\u2003◆ Its new gas"}${trail && "\u2003○ Where its history starts"}</p>`}
+      ${point && html`<p class="hint">● This sample${increase && "\u2003◆ Its new gas"}${trail && "\u2003○ Its history's start"}</p>`}
       <ul class="legend">
         ${Object.entries(legend)
           .sort()

@@ -24,22 +24,28 @@ export function Readings({ sample }) {
     </dl>`;
 }
 
-/** @param {Diagnosis["status"]["reasons"]} reasons */
-const exceeded = (reasons) =>
-  table(
-    "Over the standard's tables",
-    [
-      { title: "Gas", cell: ({ gas }) => words.quantities[gas].name },
-      { title: "Test", cell: ({ test }) => named(words.tests, test) },
-      { title: "Value", look: "number", cell: ({ value }) => amount(value) },
-      {
-        title: "Is over",
-        look: "number",
-        cell: (over) => `${amount(over.limit)} in Table ${over.table}`,
-      },
-    ],
-    reasons,
+/** A row for each gas that is over a table, and a column for each test. @param {Diagnosis["status"]["reasons"]} reasons */
+function exceeded(reasons) {
+  const tests = Object.entries(words.tests).filter(([test]) =>
+    reasons.some((over) => over.test === test),
   );
+  /** @type {Columns<string>} */
+  const columns = tests.map(([test, title]) => ({
+    title,
+    look: "labelled",
+    cell(gas) {
+      const over = reasons.find((reason) => reason.gas === gas && reason.test === test);
+      return (
+        over &&
+        html`<div>${amount(over.value)} <span class="quiet">is over ${amount(over.limit)} in Table ${over.table}</span></div>`
+      );
+    },
+  }));
+  columns.unshift({ title: "Gas", look: "lead", cell: (gas) => words.quantities[gas].name });
+  return table("Over the standard's tables", columns, [...new Set(reasons.map(({ gas }) => gas))], {
+    stacks: true,
+  });
+}
 
 /** @param {{ diagnosis: Diagnosis, sample: SampleFields }} props */
 export function SampleCard({ diagnosis: { status, source, increase }, sample }) {

@@ -3,9 +3,10 @@
 import { useState } from "preact/hooks";
 import { json, withProgress, withQuery } from "../../core/api.js";
 import { useAction, useLoad, useSettled, useStore } from "../../core/data.js";
-import { amount, capital, count, day } from "../../core/format.js";
+import { amount, count, day } from "../../core/format.js";
 import { html } from "../../core/html.js";
 import { assetLink, route } from "../../core/route.js";
+import { inWords } from "../../core/session.js";
 import { tag } from "../../ui/badge.js";
 import { Button, LinkButton } from "../../ui/button.js";
 import { Dialog } from "../../ui/dialog.js";
@@ -45,7 +46,7 @@ const DESTINATIONS = [
 /** @type {Columns<ImportReport["skipped"][number]>} */
 const LEFT_OUT = [
   { title: "Row", look: "tight", cell: rowName },
-  { title: "Why", cell: ({ reason }) => capital(reason) },
+  { title: "Why", cell: ({ reason }) => inWords(reason) },
 ];
 
 /** @param {ImportReport} report */

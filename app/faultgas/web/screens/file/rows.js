@@ -3,10 +3,10 @@
 import { useMemo } from "preact/hooks";
 import { json, withQuery } from "../../core/api.js";
 import { useLoad, useSettled } from "../../core/data.js";
-import { amount, capital, joined, moment } from "../../core/format.js";
+import { amount, joined, moment } from "../../core/format.js";
 import { html } from "../../core/html.js";
 import { amend, linkWith, route } from "../../core/route.js";
-import { unusualPlace, words } from "../../core/session.js";
+import { inWords, unusualPlace, words } from "../../core/session.js";
 import { badge, concern, described, formula, tag } from "../../ui/badge.js";
 import { Dialog } from "../../ui/dialog.js";
 import { Card, Tabs, UrlField } from "../../ui/layout.js";
@@ -27,7 +27,7 @@ function outcome(row) {
   if (!error) return twoLines(described(row), concern(row));
   return error.message?.choices.length
     ? html`<${Question} message=${error.message} />`
-    : capital(error.message?.cause ?? error.detail);
+    : inWords(error.message?.cause ?? error.detail);
 }
 
 /** @param {FileRow[]} results @returns {Columns<FileRow>} */
