@@ -46,9 +46,5 @@ def page() -> None:
         browser = playwright.chromium.launch(executable_path=chromium, args=_QUIET_BROWSER)
         tab = browser.new_page(base_url=f"http://127.0.0.1:{server.port}/")
         tab.set_default_timeout(300_000)
-
-        def timed(act: Callable[[], object], result: Locator) -> float:
-            return seconds(lambda: (act(), result.wait_for()))
-
         for name, act, result in _steps(tab):
-            report(name, timed(act, result), "s")
+            report(name, seconds(act) + seconds(result.wait_for), "s")

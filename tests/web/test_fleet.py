@@ -52,6 +52,7 @@ def test_the_list_keeps_its_filters_its_order_and_its_place(page, service):
     page.get_by_label("Priority").select_option(label="No action")
     button(page, "Last sample").click()
     button(page, "Next page").click()
+    expect(listed.first).to_contain_text("T-051")
     page.get_by_role("link", name="T-090").click()
     expect(verdict(page)).to_contain_text("No action")
     for come_back in (page.go_back, page.reload):

@@ -107,7 +107,7 @@ _EVENT_EFFECTS = {
 _ABOUT = {
     "status": "The standard's own screening, which counts old gas too. Table 1 holds the 90th "
     "percentile of levels, Table 2 the 95th, Table 3 rises and Table 4 rates.",
-    "uncertainty": "This is the evidence that points to no one fault. A clear case has little.",
+    "uncertainty": "the share of the evidence that points to no one fault.",
     "unproven": "Nothing found, in poor data",
     "no_gas_fault": "The gases name no fault",
     "image": "The five key gases, as the image network is shown them.",

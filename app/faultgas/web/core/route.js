@@ -69,7 +69,9 @@ export function followHistory() {
   const notePlace = () => stopRestoring || remember({ top: scrollY });
   addEventListener("scroll", () => {
     clearTimeout(timer);
-    timer = setTimeout(notePlace, 150);
+    // Back changes the URL a moment before it says so, and the place would go to the wrong step.
+    const { hash } = location;
+    timer = setTimeout(() => hash === location.hash && notePlace(), 150);
   });
   addEventListener("click", notePlace, { capture: true });
   for (const event of ["wheel", "pointerdown", "keydown"]) {

@@ -52,7 +52,7 @@ function heading({ title, sort, falling = false, look }, order) {
 }
 
 /**
- * With `stacks`, each row is a card on a phone; otherwise a wide table scrolls sideways.
+ * With `stacks`, each row is a card on a narrow screen; otherwise a wide table scrolls sideways.
  * @template Row
  * @param {string} label
  * @param {(TableColumn<Row> | false)[]} wanted

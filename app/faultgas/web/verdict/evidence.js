@@ -27,7 +27,7 @@ export function Probabilities({ diagnosis: { fault, probabilities, uncertainty }
           </li>`,
         )}
       </ul>
-      <p class="hint">Uncertainty ${percent(uncertainty)}. ${words.about.uncertainty}</p>
+      <p class="hint">Uncertainty ${percent(uncertainty)}: ${words.about.uncertainty}</p>
     <//>`;
 }
 
