@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import statistics
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, closing
@@ -160,7 +161,10 @@ def _recomputing(start: Callable[..., AbstractContextManager[Server]]) -> float:
             database.execute("UPDATE assets SET model_version = 'another'")
         with start(FAULTGAS_DATA_DIR=folder) as server:
             server.call("/v1/assets?limit=1")
-            began = server.cpu_seconds()
+            began = -1.0
+            while began != (began := server.cpu_seconds()):  # The alarms are reviewed at start-up.
+                time.sleep(1)
+            server.reconnect()
             assert json.loads(server.call("/v1/recompute", b""))["recomputed"] == 10_000
             return server.cpu_seconds() - began
 

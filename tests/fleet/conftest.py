@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 
+from faultgas.db import bulk
 from faultgas.db.engine import Database
 from faultgas.fleet.store import Fleet
 from faultgas.settings import Settings
@@ -10,8 +11,9 @@ from tests.support import client_for
 
 
 @pytest.fixture
-def store(database_url, diagnoser):
+def store(database_url, diagnoser, monkeypatch):
     """An empty fleet with no service around it, on each kind of database in turn."""
+    monkeypatch.setattr(bulk, "WORTH_STAGING", 10)  # So that small imports go as large ones do.
     with closing(Database(Settings(database_url=database_url))) as database:
         yield Fleet(database, diagnoser, timedelta(hours=72))
 

@@ -114,24 +114,26 @@ def test_replicas_post_to_the_same_new_assets_at_once(store, replica):
 
 
 def test_an_import_that_fails_at_its_last_step_stores_nothing(store):
-    rows = [("T1", fields) for fields in steady_readings(1100)]
+    rows = [("T1", fields) for fields in steady_readings(100)]
     store.watchers.append(lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         import_samples(store, rows)
     assert fleet_size(store) == 0
     store.watchers.clear()
-    assert import_samples(store, rows)["stored"] == 1100
+    assert import_samples(store, rows)["stored"] == 100
 
 
 KILLED = """
 import os, sys
+from faultgas.db import bulk
 from faultgas.services.container import Services
 from faultgas.settings import Settings
 from tests.fleet.calls import import_samples
 from tests.fleet.test_following import steady_readings
+bulk.WORTH_STAGING = 10
 store = Services(Settings(database_url=sys.argv[1])).fleet.store
 store.watchers.append(lambda *_: os.kill(os.getpid(), 9))
-import_samples(store, [(f"T{n % 3}", fields) for n, fields in enumerate(steady_readings(1100))])
+import_samples(store, [(f"T{n % 3}", fields) for n, fields in enumerate(steady_readings(100))])
 """
 
 

@@ -19,7 +19,7 @@ Item = TypeVar("Item")
 Values = Sequence[tuple[object, ...]]
 
 #: Fewer rows than this are written as quickly as a temporary table is made.
-_WORTH_STAGING = 1000
+WORTH_STAGING = 5000
 
 
 def in_batches(items: Sequence[Item], size: int = 500) -> Iterator[Sequence[Item]]:
@@ -103,7 +103,7 @@ class Writes:
         """Hand the database the rows now, before the transaction that will `run` them."""
         try:
             for index, (bulk, values) in enumerate(self._writes):
-                if len(values) >= _WORTH_STAGING:
+                if len(values) >= WORTH_STAGING:
                     name = self._staged[index] = f"staged_{index}"
                     # SQLite needs no types, and would take BYTEA for a kind of number.
                     typed = connection.dialect.name != "sqlite"

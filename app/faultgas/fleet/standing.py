@@ -5,7 +5,6 @@ import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import orjson
@@ -78,7 +77,7 @@ class Standing(NamedTuple):
         )
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Change:
     """An asset that is new or deleted, or whose standing `differs`."""
 
@@ -95,9 +94,9 @@ class Change:
     def in_service(self) -> bool:
         return self.after is not None and self.after.in_service
 
-    @cached_property
+    @property
     def conditions(self) -> list[Condition]:
-        """Each compartment's as of now, worst first."""
+        """Each compartment's as of now, worst first. Each use reads them anew."""
         own = list(map(orjson.loads, self.stored))
         if len(own) > 1:
             return present_conditions(own, self.in_service, self.stale_after)[1]

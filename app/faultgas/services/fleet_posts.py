@@ -39,7 +39,7 @@ class PostQueue:
     async def store(self, post: Post) -> Posted | None:
         if len(self._waiting) >= self._room:
             raise UnavailableError("Too many samples are waiting to be stored. Try again shortly.")
-        answer = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[Posted | None] = asyncio.get_running_loop().create_future()
         self._waiting.append(_Waiting(post, answer, time.monotonic() + self._patience))
         if self._writer is None or self._writer.done():
             self._writer = asyncio.create_task(self._write())
