@@ -3,7 +3,7 @@
 import pytest
 
 from faultgas.domain.errors import InvalidInputError
-from tests.tables.files import assets, notes, read, taking
+from tests.tables.files import assets, fields, notes, read, stop, taking
 
 
 def test_a_blank_asset_is_not_filled_and_zeros_in_a_name_are_kept():
@@ -40,3 +40,20 @@ T1,Bushing H1,2025-01-01,B-9,Other,145,,2001,,oil,5"""
         }
     }
     assert assets(text, **taking(notes(text)["two_serials"])) == ["S-2", "S-1", "B-9"]
+
+
+def test_a_dash_or_a_ditto_mark_names_no_transformer():
+    assert assets("Asset,H2\nT1,5\n-,5\nN/A,5\n〃,5") == ["T1", None, None, None]
+
+
+@pytest.mark.parametrize("header", ["Location", "Trafo Merkezi", "Cabina"])
+def test_a_short_name_at_two_places_is_asked_about(header):
+    text = f"{header},Asset,Date,H2\nNorth,T1,2024-01-01,5\nSouth,T1,2024-06-01,5"
+    assert stop(text)["code"] == "two_sites"
+    assert assets(text.replace("T1", "TX-88231")) == ["TX-88231"] * 2
+    assert assets(text.replace("North", "Top").replace("South", "Bottom")) == ["T1"] * 2
+
+
+def test_an_empty_column_gives_way_to_a_filled_one():
+    text = "Asset,Serial,Sample date,Test date,H2\n,88231,,2024-01-01,5"
+    assert (assets(text), fields(text)[0]["sampled_at"]) == (["88231"], "2024-01-01T00:00:00Z")

@@ -59,8 +59,9 @@ def test_a_certificate_with_titles_units_and_limits():
     assert file.details == {"T-17": {"serial": "4471"}}
 
 
-def test_a_column_of_limits_in_an_unknown_language_is_no_sample():
-    assert fields(CERTIFICATE.replace("Limit", "Raja-arvo")) == BOTH
+def test_an_undated_column_under_an_unknown_heading_is_neither_judged_nor_passed_over():
+    *samples, doubtful = fields(CERTIFICATE.replace("Limit", "Raja-arvo"))
+    assert (samples, "no date" in doubtful) == (BOTH, True)
 
 
 def test_a_certificates_unit_column_is_heeded():

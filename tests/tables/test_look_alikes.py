@@ -147,3 +147,14 @@ def test_excluded_rows_are_marked():
     *rows, unclear = read(table("exclude", "", "1", "0", "Yes", "maybe")).rows
     assert [row.excluded for row in rows] == [False, True, False, True]
     assert str(unclear.sample) == "cannot read 'maybe' as yes or no"
+
+
+@pytest.mark.parametrize("norm", ["TRN_IEEE", "TRN_NON_ESTER"])
+def test_one_sample_judged_as_an_ester_does_not_make_the_others_so(norm):
+    text = f"equipnum,sampledate,norm_used,H2\nT1,2023-01-01,TRN_ESTER,5\nT1,2024-01-01,{norm},5"
+    assert [sample["fluid"] for sample in fields(text)] == ["natural_ester", "mineral"]
+
+
+@pytest.mark.parametrize("header", ["Ignore", "Exclude from analysis"])
+def test_exclude_in_other_words(header):
+    assert [row.excluded for row in read(f"{header},H2\nY,5\nN,5").rows] == [True, False]

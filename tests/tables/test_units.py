@@ -76,3 +76,18 @@ def test_furfural_that_could_be_in_either_unit_stops_the_file():
 def test_water_is_read_in_ppm_and_a_row_may_have_nothing_else():
     text = f"{HEADER},Moisture (%),Water content (mg/kg)\n{ROW},40,12\n,,,,,35,9"
     assert fields(text) == [ARC | {"water": 12}, {"water": 9}]
+
+
+@pytest.mark.parametrize("form", ["Units: %\n{}", "Unit,%\n{}", "{}\nAll gases in % by volume"])
+def test_percent_in_a_title_or_a_footnote(form):
+    assert fields(form.format("No,H2,C2H2\n1,4.2,2.6")) == [{"h2": 42000, "c2h2": 26000}]
+
+
+@pytest.mark.parametrize("text", ["Total gas (% vol): 6\nH2,CH4", "H2 (10-4 %),CH4 (10-4 %)"])
+def test_a_percent_sign_that_is_not_the_unit_of_the_gases(text):
+    assert fields(f"{text}\n5,1") == [{"h2": 5, "ch4": 1}]
+
+
+@pytest.mark.parametrize("text", ["H2,C2H2,CO,CO2\n0.42,0.26,0.06,0.5", "H2,C2H6\n0.42,0.018"])
+def test_a_severe_fault_in_unstated_percent_stops(text):
+    assert stop(text)["option"] == "unit"

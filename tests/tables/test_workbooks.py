@@ -141,3 +141,11 @@ def test_an_open_document_sheet():
     assert fields(data, **taking(notes(data)["hidden_sheet"])) == [ARC]
     percent = ods(A=[NAMES, [ods_cell("x %", percentage=value / 1e6) for value in VALUES]])
     assert fields(percent, **taking(stop(percent))) == [ARC]
+
+
+def test_a_zero_among_calculated_results_is_a_result():
+    data = xlsx(S=[["H2", "CH4", "C2H2"], ["=420", "=95", "=0"]])
+    for result in (420, 95):
+        part = "xl/worksheets/sheet1.xml"
+        data = rewritten(data, part, f"{result}</f><v>0", f"{result}</f><v>{result}")
+    assert fields(data) == [{"h2": 420, "ch4": 95, "c2h2": 0}]

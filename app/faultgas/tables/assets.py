@@ -15,6 +15,7 @@ from faultgas.tables.rows import FileRow, SampleFile
 from faultgas.tables.table import Table
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
+_NO_NAME = re.compile(r"\W+|#?n/a|null|nan|unknown", re.IGNORECASE)
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 #: Three digits after the mark could be thousands, and a detail is not worth stopping for.
 _PLAIN_NUMBER = re.compile(r"\d+(?:[.,]\d\d?)?")
@@ -28,7 +29,9 @@ def assets_as_written(table: Table, given: str | None) -> list[str | None]:
     names = {}
     for pair in dict.fromkeys(pairs):
         site, name = (unescape(text_of(cell)) for cell in pair)
-        names[pair] = f"{site} {name}".strip() if name else None
+        # Under one such word, the samples of many transformers would be each other's history.
+        unnamed = not table.is_own_export and _NO_NAME.fullmatch(name)
+        names[pair] = f"{site} {name}".strip() if name and not unnamed else None
     if given and set(names.values()) != {given}:
         cause = f"The asset {given!r} was given, but {table.header('asset')!r} names the assets."
         choices = {IGNORE: f"every row is of {given!r}"}

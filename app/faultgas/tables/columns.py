@@ -16,10 +16,14 @@ from faultgas.tables.look_alikes import find_asset, find_date
 from faultgas.tables.messages import FileError, listed, message
 from faultgas.tables.numbers import SIGNS, is_value
 from faultgas.tables.options import ReadOptions
+from faultgas.tables.sources import source_named
 from faultgas.tables.table import Table
 from faultgas.tables.vocabulary import FIELD_WORDS, LATER_DATES, UNIT_WORDS, words
 
 _YEAR_OR_COUNT = re.compile(r"\d{1,4}(?:[.,]\d+)?")
+_ANY_TRANSFORMER = ("transformer", "power transformer", "xfmr")
+#: A name of at most this length, such as TR-01, is likely to be used at many places.
+_LOCAL_NAME = 6
 
 
 def find_columns(table: Table, mapping: Mapping, options: ReadOptions) -> None:
@@ -77,6 +81,8 @@ def _find_by_header(table: Table) -> int | None:
         fitting = [index for (tier, *_), index in ranked if _fits(table, index, field, tier)]
         if not fitting:
             continue
+        # An export has a column for everything, and its owner fills in only some.
+        fitting.sort(key=lambda index: next(table.filled(index), None) is None)
         if field == "site":
             site = fitting[0]
         else:
@@ -106,9 +112,9 @@ def _fits(table: Table, index: int, field: str, tier: int) -> bool:
             years = (_YEAR_OR_COUNT.fullmatch(text_of(cell)) for cell in table.filled(index))
             return not all(years) or not any(table.filled(index))
         case "source":
-            return names_any(
-                lambda word: word.lower() in ("lab", "laboratory", "monitor", "online")
-            )
+            return names_any(source_named)
+        case "site" if tier:  # "Location" may be where on the transformer the oil was drawn.
+            return not table.holds(index, lambda cell: bool(compartment_named(text_of(cell)[:80])))
         case "fluid" if tier:
             typed = len(words(table.headers[index])) > 1 and not table.holds(index, is_value)
             return typed or names_any(fluid_named)
@@ -132,7 +138,7 @@ def _holds_kinds_of_equipment(table: Table, index: int) -> bool:
     if not table.holds(index, is_kind):
         return False
     values = table.values(index)  # A power station may well call its units "Main" and "GSU".
-    generic = all(value.lower() in ("transformer", "xfmr") for value in values)
+    generic = all(value.lower() in _ANY_TRANSFORMER for value in values)
     return generic or (all(map(is_kind, values)) and not all(map(_is_main_tank, values)))
 
 
@@ -172,8 +178,11 @@ def _refuse_misspelling(table: Table) -> None:
 def _refuse_shared_names(table: Table, site: int) -> None:
     """Many substations have a T1, and their histories must not be mixed."""
     sites: dict[str, str] = {}
+    vague = (rank(table.headers[site], "site") or (0,))[0]
     for pair in dict.fromkeys(zip(table.cells("asset"), table.column(site), strict=True)):
         asset, place = map(text_of, pair)
+        if vague and len(asset) > _LOCAL_NAME:
+            continue
         if asset and place and sites.setdefault(asset, place).lower() != place.lower():
             cause = f"{asset!r} appears at both {sites[asset]!r} and {place!r}."
             choices = {"site": "they are two transformers", IGNORE: "it is one that was moved"}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import cached_property
 
-from faultgas.tables.cells import Cell
+from faultgas.tables.cells import Cell, text_of
 from faultgas.tables.messages import FileError, message
 from faultgas.tables.numbers import MISSING
 from faultgas.tables.options import DateOrder
@@ -28,8 +28,13 @@ _CLOCK = re.compile(
     r" ?(?:z|utc|gmt)?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?$",
     re.ASCII,
 )
+#: A day and a time without colons, as in 18/04/2024 14.30 or 202404181430.
+_BARE_CLOCK = re.compile(
+    r"((?:19|20)\d{6}|\d+[-/.]\w+[-/.]\d+(?= )) ?(\d\d|\d(?=\.))\.?(\d\d)(?:\.?(\d\d))?"
+)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
-_COUNT = re.compile(r"(?!\d{8}$)\d+(?:[.,]\d+)?", re.ASCII)  # eight digits are YYYYMMDD
+#: Eight digits are YYYYMMDD, and twelve or fourteen have the time too.
+_COUNT = re.compile(r"(?!(?:\d{8}|(?:19|20)\d{10}(?:\d\d)?)$)\d+(?:[.,]\d+)?", re.ASCII)
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 #: Before gas analysis began. A year that is typed into a date cell becomes a day in 1905.
 _EARLIEST_YEAR = 1950
@@ -39,6 +44,8 @@ _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
 
 def _split(text: str) -> tuple[str, re.Match[str] | None]:
     text = " ".join(plain(text).split())
+    if found := _BARE_CLOCK.fullmatch(text):
+        text = f"{found[1]} {':'.join(filter(None, found.groups()[1:]))}"
     clock = _CLOCK.search(text)
     return (text[: clock.start()] if clock else text), clock
 
@@ -149,7 +156,7 @@ class DateReader:
             return cell
         if isinstance(cell, date):
             return datetime.combine(cell, time())
-        text = str(cell).strip()
+        text = text_of(cell)
         if _ISO.match(text):
             try:
                 return datetime.fromisoformat(text)

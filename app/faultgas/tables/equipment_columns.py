@@ -13,10 +13,10 @@ from faultgas.tables.messages import listed, message
 from faultgas.tables.numbers import is_value
 from faultgas.tables.options import ReadOptions
 from faultgas.tables.table import Table
-from faultgas.tables.vocabulary import FIELD_WORDS, words
+from faultgas.tables.vocabulary import FIELD_WORDS, word_set, words
 
 _OLTC = re.compile(r"(?<![a-z])(?:o?ltc|tap.?changers?|diverters?|рпн)(?![a-z])", re.IGNORECASE)
-_FLUIDS_IN_NORMS = ("natural", "synthetic", "ester", "fr3", "midel", "silicone")
+_FLUIDS_IN_NORMS = word_set("natural synthetic ester fr3 midel silicone mineral non not no")
 #: A column with more different words than this is free text.
 _MOST_KINDS = 40
 #: Elsewhere in a file, these are more often something else than a fluid or a compartment.
@@ -77,7 +77,13 @@ def _find_norms(table: Table, kinds: dict[int, list[str]]) -> None:
         telling = [value for value in values if _fluid_in(value)]
         if telling and "norm" in words(table.headers[index]) and index in table.unused():
             fluids = {value: _fluid_in(value) for value in telling}
-            cells: list[Cell] = [fluids.get(text_of(cell)) for cell in table.column(index)]
+            rows = list(zip(table.cells("asset"), map(text_of, table.column(index)), strict=True))
+            # One sample judged as an ester must not lend its higher limits to the unit's others.
+            named = {asset for asset, norm in rows if asset and norm in fluids}
+            cells: list[Cell] = [
+                fluids.get(norm, "mineral" if norm and asset in named else None)
+                for asset, norm in rows
+            ]
             table.columns["fluid"] = table.add_column("fluid", cells)
             cause = f"The fluid is taken from {table.title_of(index)!r}: {listed(telling, 3)}."
             table.notes.append(

@@ -14,12 +14,14 @@ from faultgas.tables.vocabulary import (
     GAS_NAMES,
     LATER_DATES,
     NOT_A_CONCENTRATION,
+    OTHER_QUANTITIES,
     plain,
     words,
 )
 
 _PPM = re.compile(
     r"ppmv?(?:\W*v/v)?|[μu]l ?(?:/ ?l|\W?l\W?1)|ml/m3|parts per million|(?<!\d)10\W*6|мкл ?/ ?л"
+    r"|(?<!\d)10[-−^ ]+4 ?%"
 )
 _BY_VOLUME = r"(?:by )?vol(?:ume|umen)?\.?|v/v|об(?:ъем\w*)?\.?|hacim\w*|体积"
 _PERCENT = r"%|percent|per cent|pct"
@@ -133,6 +135,11 @@ def states_percent(text: str) -> bool:
 
 def states_percent_by_volume(text: str) -> bool:
     return bool(_PERCENT_BY_VOLUME.search(plain(text))) and not states_ppm(text)
+
+
+def is_about_another_quantity(title: str) -> bool:
+    """Whether a unit in a title is that of a total, a load or the like, and not of each gas."""
+    return bool(OTHER_QUANTITIES.intersection(words(title)))
 
 
 def is_unit(text: str) -> bool:

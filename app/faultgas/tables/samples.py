@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from typing import TypeVar
 
 from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.gases import FAULT_GASES, GASES, KEY_GASES
 from faultgas.domain.samples import Sample, parse_sample
+from faultgas.domain.values import Source
 from faultgas.tables.assets import assets_as_written
 from faultgas.tables.cells import UNCALCULATED, Cell, text_of
 from faultgas.tables.dates import DateReader
 from faultgas.tables.equipment import equipment_fields
 from faultgas.tables.fields import DETAIL_NAMES, Mapping
-from faultgas.tables.messages import FileError, message
+from faultgas.tables.messages import FileError, listed, message
 from faultgas.tables.numbers import NumberReader, signed
 from faultgas.tables.options import ReadOptions
 from faultgas.tables.plain_text import unescape
 from faultgas.tables.rows import FileRow
+from faultgas.tables.sources import monitored_rows, source_named
 from faultgas.tables.table import Table
 from faultgas.tables.units import (
     PPM_IN_A_PERCENT,
@@ -39,6 +42,8 @@ Causes = dict[int, InvalidInputError]
 _NO_GASES = InvalidInputError("the row has no gas values")
 _SUMMARY = InvalidInputError("the row sums up the others")
 _PLAIN_COLUMN = re.compile(r"(?:[0-9]++(?:\.[0-9]{1,2})?+\0)*+")
+#: An instrument that is over its range has found a great deal of gas, and has not failed.
+_OVER_RANGE = ">≥"
 _YES = word_set("1 -1 true yes y x t si sim oui ja evet да 是 exclude excluded")
 _NO = word_set("0 false no n f nao non nein hayir нет 否 -") | {""}
 
@@ -53,7 +58,9 @@ def read_rows(
     fields: dict[str, Sequence[object]] = dict(measured)
     if "age_years" in table.columns:
         fields["age_years"] = _numbers(table, "age_years", table.cells("age_years"), number)
-    for name in ("id", "position", "source"):
+    if "source" in table.columns:
+        fields["source"] = _each(table, table.cells("source"), source_named, faults)
+    for name in ("id", "position"):
         if name in table.columns:
             fields[name] = [unescape(text_of(cell)) or None for cell in table.cells(name)]
     for name, words in equipment_fields(table, options).items():
@@ -72,19 +79,28 @@ def read_rows(
     rows = []
     names, causes = list(fields), faults | skipped
     assets = assets_as_written(table, options.asset)
+    monitored = cache(partial(monitored_rows, assets, fields))
     for at, values in enumerate(zip(*fields.values(), strict=True)):
-        sample: Sample | InvalidInputError | None = causes.get(at)
-        if sample is None:
-            try:
-                sample = parse_sample(dict(zip(names, values, strict=True)), source=options.source)
-            except InvalidInputError as error:
-                sample = error.with_traceback(None)
+        sample = causes.get(at) or _parsed(names, values, options.source)
+        # One bad channel of a monitor must not discard the others.
+        in_doubt = not isinstance(sample, Sample) and at not in causes and not options.source
+        if in_doubt and at in monitored():
+            sample = _parsed(names, values, "monitor")
         aside = bool(excluded[at]) and isinstance(sample, Sample)
         ignorable = at in skipped or (bool(excluded[at]) and not aside)
         rows.append(
             FileRow(table, table.numbers[at], table.rows[at], assets[at], sample, ignorable, aside)
         )
     return rows
+
+
+def _parsed(
+    names: list[str], values: Sequence[object], source: Source | None
+) -> Sample | InvalidInputError:
+    try:
+        return parse_sample(dict(zip(names, values, strict=True)), source=source)
+    except InvalidInputError as error:
+        return error.with_traceback(None)
 
 
 def _each(
@@ -125,9 +141,12 @@ def _numbers(table: Table, name: str, cells: list[Cell], number: NumberReader) -
     for cell in dict.fromkeys(cells):
         try:
             if isinstance(cell, str):
-                known[cell] = number(cell)
+                known[cell] = number(cell.lstrip(_OVER_RANGE))
         except FileError as doubt:
             raise _placed(doubt, table, cells.index(cell), name) from None
+    if over := [text_of(c) for c in known if text_of(c).startswith(tuple(_OVER_RANGE))]:
+        cause = f"Under {table.header(name)!r}, {listed(over, 3)} counts as that number."
+        table.notes.append(message("over_range", cause, sheet=table.sheet.name))
     return list(map(known.get, cells, cells))
 
 
@@ -155,12 +174,12 @@ def _measurements(
         columns[name] = cells
     check_magnitudes(table, columns, percent, options)
     if options.unit is None and "co" in columns:
-        for at, co in enumerate(
-            columns["co"]
-        ):  # a laboratory that reports in percent, among others
+        # One laboratory among several may report in percent.
+        for at, co in enumerate(columns["co"]):
             if type(co) is float and 0 < co < 1:
                 key_gases = [columns[gas][at] for gas in KEY_GASES if gas in columns]
-                if is_far_too_small(key_gases, [columns.get("co2", columns["co"])[at], co]):
+                oxides = [columns[gas][at] for gas in ("co", "co2") if gas in columns]
+                if is_far_too_small(key_gases, oxides):
                     faults.setdefault(at, InvalidInputError(too_small(table)["cause"]))
     return columns
 

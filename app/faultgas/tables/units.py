@@ -7,6 +7,7 @@ from faultgas.domain.gases import FAULT_GASES, GASES, KEY_GASES, detection_limit
 from faultgas.tables.cells import Cell, text_of
 from faultgas.tables.fields import Mapping
 from faultgas.tables.headers import (
+    is_about_another_quantity,
     is_unit,
     other_unit,
     states_percent,
@@ -16,7 +17,7 @@ from faultgas.tables.headers import (
 from faultgas.tables.messages import FileError, Message, listed, message
 from faultgas.tables.options import ReadOptions
 from faultgas.tables.table import Table
-from faultgas.tables.vocabulary import plain
+from faultgas.tables.vocabulary import UNIT_WORDS, plain
 
 PPM_IN_A_PERCENT = 10_000
 _PPB_IN_A_PPM = 1000
@@ -25,6 +26,12 @@ _MOST_PERCENT = 20
 #: Paper is long dead before its oil has this many ppm of furfural.
 _MOST_FURFURAL_PPM = 20
 _UNIT_CHOICES = {"percent": "they are in percent by volume", "ppm": "they are in ppm"}
+
+_UNIT_IS_PERCENT = re.compile(
+    rf"\b(?:{'|'.join(UNIT_WORDS)}|gases|values|results)(?: are)?(?: in)?[ :=(]+(?:%|per ?cent)"
+)
+#: The rows at a table's end that may be footnotes.
+_FOOTNOTES = 5
 
 # A litre of oil is taken for a kilogram, as laboratories do for furfural.
 _PPB = re.compile(r"ppb|[μu]g ?/ ?(?:kg|l)|ng ?/ ?(?:g|ml)|мкг ?/ ?(?:кг|л)")
@@ -52,8 +59,8 @@ def gases_in_percent(table: Table, mapping: Mapping, options: ReadOptions) -> se
     throughout = all(states_percent(headers[gas]) for gas in key_gases) and any(
         table.columns[gas] not in mapped for gas in key_gases
     )
-    titles = [text_of(cell) for row in table.titles for cell in row]
-    titled = any(map(states_percent_by_volume, titles))
+    titles = _remarks(table)
+    titled = any(states_percent_by_volume(t) or _UNIT_IS_PERCENT.search(plain(t)) for t in titles)
     if options.unit is None and not any(map(states_ppm, [*titles, *headers.values()])):
         for title in (
             t for t in titles if other_unit(t) == "ppb" and "furfural" not in table.columns
@@ -82,6 +89,14 @@ def gases_in_percent(table: Table, mapping: Mapping, options: ReadOptions) -> se
     return found
 
 
+def _remarks(table: Table) -> list[str]:
+    """The titles and footnotes that could state the unit of the gases."""
+    last = () if table.turned else table.rows[-_FOOTNOTES:]
+    rows = [*table.titles, *(row for row in last if sum(map(bool, map(text_of, row))) < 3)]
+    texts = (" ".join(filter(None, map(text_of, row))) for row in rows)
+    return [text for text in texts if not is_about_another_quantity(text)]
+
+
 def row_unit(cell: Cell) -> int:
     """What a row's gases are multiplied by, given its cell in a column of units."""
     text = text_of(cell)
@@ -106,8 +121,8 @@ def is_far_too_small(key_gases: Sequence[Cell], carbon_oxides: Sequence[Cell]) -
     if len(found) < 2:
         return False
     if oxides:
-        return max(found) < 5 and min(oxides) < 1 and min(found) < 0.05
-    return max(found) < 0.1 or (max(found) < 1 and min(found) < 0.01)
+        return max(found) < 5 and min(oxides) < 1 and (len(oxides) > 1 or min(found) < 0.05)
+    return max(found) < 0.1 or (max(found) < 1 and min(found) < 0.05)
 
 
 def too_small(table: Table, number: int | None = None) -> Message:

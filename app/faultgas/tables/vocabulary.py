@@ -47,8 +47,18 @@ GAS_NAMES = {
     for name in (gas, ENGLISH_NAMES[gas], *others.split(", "))
 }
 
+#: Titles give these in percent too.
+OTHER_QUANTITIES = word_set(
+    """
+    total totale gesamt gesamtgasgehalt toplam tgc tcg tdg общее газосодержание 含气量
+    load loading humidity saturation moisture water
+    """
+)
+EARLIER = word_set(
+    "previous prev prior anterior precedent vorher precedente onceki предыдущий 上次"
+)
 #: Beside a gas's name, these mean that the column is not its concentration in the main tank.
-NOT_A_CONCENTRATION = word_set(
+NOT_A_CONCENTRATION = EARLIER | word_set(
     """
     total totale totales sum suma soma somme summe gesamt tdcg tcg tdg thc toplam сумма 总 總 合计
     ratio ratios relacion relacao razon razao rapport verhaltnis quotient share fraction rapporto
@@ -60,7 +70,7 @@ NOT_A_CONCENTRATION = word_set(
     limit limite grenzwert threshold umbral seuil alarm alarma alarme caution warning soglia limiti
     sinir предел норма граничное гр пдз 限值 注意值
     status flag quality estado etat uncertainty error lod loq mdl unit units 状态
-    previous prev prior baseline anterior precedent vorher precedente onceki предыдущий 上次
+    baseline setpoint
     oltc ltc tap diverter selector bushing buchholz relay headspace рпн 分接 套管 瓦斯
     sulfide sulphide sulfuro sulfure
     """
@@ -71,7 +81,9 @@ NOT_A_SAMPLE = (NOT_A_CONCENTRATION - _MAY_HEAD_A_SAMPLE) | word_set(
     """
     limits limites typical reference ref norm norma standard spec specification guide guideline
     max maximum min minimum acceptable method metodo methode detection ieee iec astm dl rl
-    riferimento referencia richtwert метод 标准 方法
+    riferimento referencia richtwert метод 标准 方法 percentile percentil percentili condition
+    tipico tipici tipicos typique typiques typisch grenzwerte richtwerte action
+    allowed permissible admisible range граничная допустимая incertezza lor
     """
 )
 
@@ -98,6 +110,10 @@ FIELD_WORDS = {
         word_set(
             "substation subestacion subestacao station site poste umspannwerk sottostazione "
             "istasyon подстанция пс 变电站"
+        ),
+        word_set(
+            "location sub plant ubicacion local localizacao emplacement standort cabina stazione "
+            "impianto merkez merkezi tm"
         ),
     ),
     "sampled_at": (
@@ -140,7 +156,12 @@ FIELD_WORDS = {
     ),
     "position": (word_set("position phase fase faz фаза 相别"),),
     "source": (word_set("source"),),
-    "exclude": (word_set("exclude excluded excluir excluido exclu escluso исключить"),),
+    "exclude": (
+        word_set(
+            "exclude excluded ignore ignored omit excluir excluido exclu exclure ausgeschlossen "
+            "escluso escludi haric исключить исключена"
+        ),
+    ),
     "water": (
         word_set("water h2o moisture agua humedad umidade eau wasser acqua su вода 水分 微水"),
     ),
@@ -174,7 +195,7 @@ _AMOUNT = """content contenido teor teneur gehalt contenuto содержание
 #: which is what keeps a date of manufacture from being read as the sample's.
 FIELD_FILLERS = dict.fromkeys(FIELD_WORDS, word_set("")) | {
     "asset": word_set(f"{_NAMING} {_JOINING} identifier designation 名称 编号 名稱"),
-    "site": word_set(f"{_NAMING} {_JOINING} 名称"),
+    "site": word_set(f"{_NAMING} {_JOINING} 名称 trafo primaria"),
     "sampled_at": word_set(
         f"{_JOINING} at on and y e et und ve и sample oil muestra amostra echantillon probe "
         "campione alma alim пробы reading measurement lectura medicion mesure messung record dga "
@@ -185,6 +206,8 @@ FIELD_FILLERS = dict.fromkeys(FIELD_WORDS, word_set("")) | {
     "age_years": word_set("years year yr yrs anos ans jahre anni лет in transformer unit"),
     "fluid": word_set(f"{_JOINING} {_TYPE} insulating dielectric aislante isolante"),
     "compartment": word_set(f"{_JOINING} {_TYPE} sample sampling sampled oil muestreo 取样"),
+    "source": word_set("data sample"),
+    "exclude": word_set("is from in sample analysis diagnosis trend trending flag"),
     "water": word_set(f"{_JOINING} {_AMOUNT}"),
     "furfural": word_set(f"{_JOINING} {_AMOUNT} 2"),
     "tap_changer": word_set(f"{_JOINING} {_TYPE} changer"),
@@ -198,7 +221,7 @@ FIELD_FILLERS = dict.fromkeys(FIELD_WORDS, word_set("")) | {
 #: A date so described is the sample's only where the file has no better one.
 LATER_DATES = word_set(
     "test tested analysis analyzed analysed report lab analisis analise analyse ensayo ensaio "
-    "essai prufung analisi prova analiz анализа испытания uji 试验 检测 分析 测试"
+    "received reported essai prufung analisi prova analiz анализа испытания uji 试验 检测 分析 测试"
 )
 #: A date so described is never the sample's.
 OTHER_DATES = word_set(
@@ -223,6 +246,10 @@ VALUE_WORDS = word_set(
     "value result reading concentration amount ppm valor resultado valeur resultat wert ergebnis "
     "valore risultato deger sonuc значение результат концентрация 结果 数值 含量"
 )
+#: Heads a certificate's own sample, whose date stands elsewhere, beside the dated earlier ones.
+CURRENT_WORDS = VALUE_WORDS - {"ppm"} | word_set(
+    "results current this latest present actual atual actuel aktuell attuale guncel текущий 本次"
+)
 UNIT_WORDS = word_set("unit units unidad unidade unite unita einheit uom birim ед единица изм 单位")
 #: A row that opens with one of these sums up the others.
 SUMMARY_WORDS = word_set(
@@ -236,7 +263,8 @@ _KNOWN = {
     *NOT_A_SAMPLE,
     *LATER_DATES,
     *OTHER_DATES,
-    *VALUE_WORDS,
+    *CURRENT_WORDS,
+    *OTHER_QUANTITIES,
     *UNIT_WORDS,
     *SUMMARY_WORDS,
     *(word for tiers in FIELD_WORDS.values() for tier in tiers for word in tier),

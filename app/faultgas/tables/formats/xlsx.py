@@ -100,17 +100,16 @@ class XlsxParts:
             scan(self._archive.open(member), start, text)
         return lengths[1:]
 
-    def _is_result(self, value: str) -> bool:
-        return not self._never_calculated or float(value) != 0
-
     def survey(self, name: str) -> Survey:
         survey, tally, formats, lengths = Survey(), self._tally, self._formats, self._lengths
         row = column = -1
         cell: dict[str, str] = {}
-        reading = formula = False
+        reading = False
+        zeros: list[tuple[int, int]] = []
+        results = 0
 
         def start(tag: str, attributes: dict[str, str]) -> None:
-            nonlocal row, column, cell, reading, formula
+            nonlocal row, column, cell, reading
             if ":" in tag:
                 tag = tag.rpartition(":")[2]
             reading = tag == "v"
@@ -122,7 +121,7 @@ class XlsxParts:
                     inf if beyond else self._elements_seen / _STYLED_PER_BLANK, "in its rows"
                 )
             if tag == "c":
-                cell, formula = attributes, False
+                cell = attributes
                 row, column = _position(cell["r"]) if "r" in cell else (row, column + 1)
             elif reading or tag == "is" or tag == "f":
                 if column >= survey.width or row >= survey.height:
@@ -130,7 +129,6 @@ class XlsxParts:
                     survey.height = max(survey.height, row + 1)
                     tally.check_size(survey)
                 if tag == "f":
-                    formula = True
                     if cell.get("t", "n") == "n":
                         survey.uncalculated.append((row, column))  # until its result is seen
                 elif formats and (code := formats.get(cell.get("s", "0"))):
@@ -143,7 +141,7 @@ class XlsxParts:
                 survey.merged.append(Block(top, bottom + 1, left, right + 1))
 
         def text(value: str) -> None:
-            nonlocal reading
+            nonlocal reading, results
             if value.isspace():
                 return
             tally.values += 1
@@ -151,9 +149,14 @@ class XlsxParts:
                 reading = False
                 if cell.get("t") == "s":
                     tally.characters += lengths[int(value)]
-                elif survey.uncalculated[-1:] == [(row, column)] and self._is_result(value):
-                    survey.uncalculated.pop()
+                elif survey.uncalculated[-1:] == [(row, column)]:
+                    results += 1
+                    place = survey.uncalculated.pop()
+                    if self._never_calculated and float(value) == 0:
+                        zeros.append(place)
 
         scan(self._archive.open(self._members[self._paths[name].lower()]), start, text)
+        if 2 * len(zeros) >= results:  # Otherwise the program did calculate.
+            survey.uncalculated += zeros
         tally.add(survey)
         return survey

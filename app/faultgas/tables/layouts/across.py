@@ -8,11 +8,11 @@ from faultgas.tables.cells import (
     Row,
     Sheet,
     check_cells,
-    check_columns,
     text_of,
 )
 from faultgas.tables.fields import Mapping, mapped_keys
-from faultgas.tables.headers import gas_named, header_score, is_unit, rank
+from faultgas.tables.headers import gas_named, header_score
+from faultgas.tables.layouts.tiers import read_headers
 from faultgas.tables.numbers import is_value
 from faultgas.tables.table import Table
 
@@ -59,7 +59,7 @@ def tables_across(sheet: Sheet, start: int, mapping: Mapping) -> list[Table]:
     tables: list[Table] = []
     titles = sheet.rows[:start]
     while start < len(sheet.rows):
-        headers, body, borrowed = _headers(sheet.rows, start)
+        headers, body, borrowed = read_headers(sheet.rows, start)
         if not tables or headers != tables[-1].headers:
             titles = _take_titles(tables[-1], mapping) if tables else titles
             tables.append(Table(sheet, headers, titles=titles[: len(titles) - borrowed]))
@@ -74,37 +74,6 @@ def without_header(sheet: Sheet) -> Table:
     table = Table(sheet, [""] * min(width, MAX_COLUMNS))
     fill(table, 0, None)
     return table
-
-
-def _headers(rows: list[Row], start: int) -> tuple[list[str], int, bool]:
-    """The headers, where the data starts, and whether the row above gave some of the headers."""
-    headers = [text_of(cell) for cell in rows[start]]
-    check_columns(max(index for index, header in enumerate(headers, 1) if header))
-    del headers[MAX_COLUMNS:]
-    body = start + 1
-    # Units, or other names, may be written under the headers.
-    for row in rows[start + 1 : start + 3]:
-        under = dict(enumerate(map(text_of, row[: len(headers)])))
-        gases = [
-            (gas_named(h), under[i]) for i, h in enumerate(headers) if gas_named(h) and under.get(i)
-        ]
-        repeats = all(under.get(i, "") == header for i, header in enumerate(headers))
-        if repeats or not gases or not all(is_unit(t) or gas_named(t) == gas for gas, t in gases):
-            break
-        headers = [_joined(header, under.get(i, "")) for i, header in enumerate(headers)]
-        body += 1
-    # Where the gases sit under one merged heading, the other headers are a row higher.
-    above = [text_of(cell) for cell in rows[start - 1][: len(headers)]] if start else []
-    if sum(map(bool, above)) < 2 or any(text.endswith(":") for text in above):
-        return headers, body, False
-    pairs = list(zip(headers, above, strict=False))
-    headers[: len(above)] = [own or up for own, up in pairs]
-    return headers, body, any(up and own in ("", up) for own, up in pairs)
-
-
-def _joined(header: str, under: str) -> str:
-    measured = gas_named(header) or rank(header, "furfural") or rank(header, "water")
-    return f"{header} {under}".strip() if under != header and (measured or not header) else header
 
 
 def _gas_indices(table: Table, mapping: Mapping) -> list[int]:

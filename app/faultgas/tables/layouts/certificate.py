@@ -6,10 +6,10 @@ from faultgas.tables.cells import MAX_COLUMNS, Cell, Row, Sheet, check_cells, ch
 from faultgas.tables.dates import is_date
 from faultgas.tables.headers import gas_named, is_unit
 from faultgas.tables.layouts.across import check_tables
-from faultgas.tables.layouts.titles import field_labelled, stated_in
+from faultgas.tables.layouts.titles import field_labelled, stated_in, stated_in_all
 from faultgas.tables.numbers import is_value
 from faultgas.tables.table import Table
-from faultgas.tables.vocabulary import NOT_A_SAMPLE, words
+from faultgas.tables.vocabulary import CURRENT_WORDS, EARLIER, NOT_A_SAMPLE, words
 
 
 def tables_down(sheet: Sheet, at: int, gas_rows: list[int]) -> list[Table]:
@@ -52,8 +52,11 @@ def _turn(sheet: Sheet, rows: dict[int, list[Cell]], at: int, gas_rows: list[int
     gas_rows = [*gas_rows, *_stack_side_lists(rows, at, gas_rows, len(sheet.rows))]
     numeric = [column for column in after if any(is_value(rows[i][column]) for i in gas_rows)]
     unit_columns = [c for c in after if any(is_unit(text_of(rows[i][c])) for i in gas_rows)]
-    headings = [row for i, row in rows.items() if i < gas_rows[0] and not _is_form(row, at)]
-    asides = _not_samples(headings, numeric)
+    above = [row for index, row in rows.items() if index < gas_rows[0]]
+    headings = [row for row in above if not _is_form(row, at)]
+    blank: list[Cell] = [None] * after.stop
+    dates = max(headings[::-1], key=lambda r: sum(is_date(r[c]) for c in numeric), default=blank)
+    asides = _not_samples(headings, at, numeric, dates)
     samples = [column for column in numeric if column not in asides]
     side = _first_side_label(rows, samples, gas_rows)
     for column in (column for column in samples if column > side):
@@ -63,6 +66,17 @@ def _turn(sheet: Sheet, rows: dict[int, list[Cell]], at: int, gas_rows: list[int
 
     table = Table(sheet, [], numbers=[column + 1 for column in numeric], turned=True)
     table.asides = {column + 1: cause for column, cause in asides.items()}
+    undated = [column for column in samples if not is_date(dates[column])]
+    dated = len(samples) - len(undated)
+    current = [c for c in samples if any(_says_current(row[c]) for row in headings)]
+    for column in undated if dated or len(current) == 1 else ():
+        if current == [column]:
+            if dated:
+                dates[column] = _take_date([row for row in above if row is not dates])
+        elif text_of(dates[column]) or dated > 1 or len(current) == 1:
+            # It may hold limits under a heading that is not known, or else the latest sample.
+            table.faults[column + 1] = "the column has no date; if it is a sample, give it one"
+            dates[column] = None
     kept = []
     for index, row in rows.items():
         values = sum(bool(text_of(row[column])) for column in samples)
@@ -114,26 +128,43 @@ def _first_side_label(rows: dict[int, list[Cell]], samples: list[int], gas_rows:
 
 def _is_form(row: Row, at: int) -> bool:
     """Whether a row has further labels, as in "Transformer:, T1, Serial:, 123"."""
-    later = [text for text in map(text_of, row[at + 1 : MAX_COLUMNS]) if text]
-    labelled = any(text.endswith(":") or field_labelled(text) for text in later[1:-1])
-    return labelled and bool(field_labelled(text_of(row[at])) or text_of(row[at]).endswith(":"))
+    texts = list(map(text_of, row[:MAX_COLUMNS]))
+    first = next((index for index, text in enumerate(texts[: at + 1]) if _is_label(text)), None)
+    return first is not None and any(map(_is_label, list(filter(None, texts[first:]))[2:-1]))
 
 
-def _not_samples(headings: list[list[Cell]], numeric: list[int]) -> dict[int, str]:
+def _is_label(text: str) -> bool:
+    return text.endswith(":") or bool(field_labelled(text))
+
+
+def _is_statement(row: Row, at: int) -> bool:
+    """Whether a row is a label and its value, as in "Method, IEC 60567", and heads no column."""
+    return bool(text_of(row[at])) and not any(map(text_of, row[at + 2 :]))
+
+
+def _not_samples(
+    headings: list[list[Cell]], at: int, numeric: list[int], dates: Row
+) -> dict[int, str]:
     """The columns of numbers that are limits, methods and the like, each with the reason."""
-    dates = max(headings, key=lambda row: sum(is_date(row[c]) for c in numeric), default=None)
-    dated = [column for column in numeric if dates and is_date(dates[column])]
+    dated = [column for column in numeric if is_date(dates[column])]
     asides = {}
-    for column in numeric:
-        above = [text for row in headings if (text := text_of(row[column]))]
-        telling = [text for text in above if NOT_A_SAMPLE & set(words(text))]
-        if column in dated and len(dated) > 1:
-            continue
-        if telling and not (dates and column in dated and telling == [text_of(dates[column])]):
-            asides[column] = f"the column is headed {telling[-1][:40]!r}, and is no sample"
-        elif dates and dated and column not in dated:
-            heading = text_of(dates[column])
-            # One with a digit may be a mistyped date, which should be an error.
-            if not heading[:1].isdigit() and (heading or len(dated) > 1):
-                asides[column] = "the column has no date, unlike the samples beside it"
+    for column in (column for column in numeric if column not in dated or len(dated) == 1):
+        against = NOT_A_SAMPLE - EARLIER if column in dated else NOT_A_SAMPLE
+        for row in (row for row in headings if not _is_statement(row, at)):
+            text = text_of(row[column])
+            if against & set(words(text)) and not (row is dates and column in dated):
+                asides[column] = f"the column is headed {text[:40]!r}, and is no sample"
     return asides
+
+
+def _says_current(heading: Cell) -> bool:
+    return bool(CURRENT_WORDS.intersection(words(text_of(heading))))
+
+
+def _take_date(titles: list[list[Cell]]) -> Cell:
+    """The date that the certificate states, for the "Result" beside dated earlier samples."""
+    stated = stated_in_all(titles).get("sampled_at", ("", None))
+    for row in titles:  # Left in place, it would be taken for the row of every sample's date.
+        if stated_in(row) == {"sampled_at": stated}:
+            row[:] = [None] * len(row)
+    return stated[1]

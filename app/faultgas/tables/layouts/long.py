@@ -1,7 +1,9 @@
 """One gas to a row, as laboratory systems and historians export it."""
 
+import re
 from collections import Counter
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from operator import itemgetter
 
 from faultgas.domain.names import fold
@@ -10,6 +12,8 @@ from faultgas.tables.dates import is_date
 from faultgas.tables.fields import IGNORE, Mapping
 from faultgas.tables.headers import gas_named, is_unit, other_unit, rank
 from faultgas.tables.layouts.across import fill
+from faultgas.tables.layouts.tags import split_tags
+from faultgas.tables.layouts.titles import stated_in
 from faultgas.tables.messages import FileError, listed, message
 from faultgas.tables.numbers import SIGNS, is_value, signed
 from faultgas.tables.plain_text import printable
@@ -18,6 +22,7 @@ from faultgas.tables.vocabulary import NOT_A_SAMPLE, VALUE_WORDS, words
 
 #: The fields that tell one sample from another.
 _IDENTITY = ("asset", "site", "sampled_at", "compartment", "position", "source")
+_SECONDS = re.compile(r"(?<=\d:\d\d):\d\d(?:[.,]\d+)?")
 
 
 def table_of_results(sheet: Sheet, at: int, gas_rows: list[int], mapping: Mapping) -> Table | None:
@@ -29,6 +34,8 @@ def table_of_results(sheet: Sheet, at: int, gas_rows: list[int], mapping: Mappin
     check_columns(len(sheet.rows[start]))
     results = Table(sheet, list(map(text_of, sheet.rows[start])), titles=sheet.rows[:start])
     fill(results, start + 1, None)
+    if not any(rank(header, "asset") for i, header in enumerate(results.headers) if i != at):
+        split_tags(results, at)
     gases = Table(sheet, results.headers)
     named = set(gas_rows)
     gases.rows = [r for r, n in zip(results.rows, results.numbers, strict=True) if n - 1 in named]
@@ -49,9 +56,12 @@ def table_of_results(sheet: Sheet, at: int, gas_rows: list[int], mapping: Mappin
     ]
     ids = [i for i in others if mapped.get(i) == "id" or rank(results.headers[i], "id")]
     numeric = [i for i in others if i not in (*identity, *ids) and gases.holds(i, is_value)]
+    if any(is_date(row[i]) for row in results.rows[: gas_rows[0] - start] for i in numeric):
+        return None  # Dates head the columns of a certificate.
     value = _value_column(results, numeric, mapped) if identity or ids else None
     if value is None:
         return None
+    _mark_bad_values(results, value, others)
     signs = [i for i in others if (found := set(gases.values(i))) and found <= SIGNS]
     rest = [index for index in others if index not in (value, *units[:1], *signs[:1])]
     keys = _sample_keys(results, at, identity, [i for i in rest if i not in identity])
@@ -61,7 +71,16 @@ def table_of_results(sheet: Sheet, at: int, gas_rows: list[int], mapping: Mappin
 def _is_header(row: Row, at: int) -> bool:
     filled = [cell for cell in row if text_of(cell)]
     named = len(filled) > 2 and bool(row[at:]) and bool(text_of(row[at]))
-    return named and not any(is_value(cell) or is_date(cell) for cell in filled)
+    form = any(text_of(cell).endswith(":") for cell in filled) and stated_in(row)
+    return named and not form and not any(is_value(cell) or is_date(cell) for cell in filled)
+
+
+def _mark_bad_values(results: Table, value: int, others: list[int]) -> None:
+    """A historian goes on giving a number, often 0, while its quality is "Bad"."""
+    for index in (i for i in others if {"quality", "status"} & set(words(results.headers[i]))):
+        for at, row in enumerate(results.rows):
+            if text_of(row[index]).lower().startswith("bad"):
+                results.rows[at] = [*row[:value], row[index], *row[value + 1 :]]
 
 
 def _value_column(results: Table, numeric: list[int], mapped: dict[int, str]) -> int | None:
@@ -86,12 +105,9 @@ def _sample_keys(results: Table, at: int, identity: list[int], others: list[int]
     Where a gas repeats, another column must tell the samples apart, such as a sample number. It is
     one that makes no more samples than the repeats call for.
     """
-    keys: list[object] = []
-    folded = cache(lambda cell: fold(printable(text_of(cell))))
-    for row in results.rows:
-        key = tuple(folded(row[index]) for index in identity)
-        # A report may name the sample only on its first row.
-        keys.append(key if any(key) or not keys else keys[-1])
+    keys = _identities(results, identity, str)
+    if 2 * len(set(keys)) > len(keys):  # A historian stamps each gas as it arrives.
+        keys = _identities(results, identity, partial(_SECONDS.sub, ""))
     repeats: dict[object, int] = {}
     for (shared, _), count in Counter(zip(keys, results.column(at), strict=True)).items():
         repeats[shared] = max(count, repeats.get(shared, 0))
@@ -100,6 +116,16 @@ def _sample_keys(results: Table, at: int, identity: list[int], others: list[int]
         finer: list[object] = list(zip(keys, results.column(index), strict=True))
         if len(set(finer)) <= needed:
             keys = finer
+    return keys
+
+
+def _identities(results: Table, identity: list[int], kept: Callable[[str], str]) -> list[object]:
+    keys: list[object] = []
+    folded = cache(lambda cell: fold(printable(kept(text_of(cell)))))
+    for row in results.rows:
+        key = tuple(folded(row[index]) for index in identity)
+        # A report may name the sample only on its first row.
+        keys.append(key if any(key) or not keys else keys[-1])
     return keys
 
 
@@ -129,6 +155,7 @@ def _pivot(
     headers = [results.headers[i] for i in rest] + [" ".join(p).strip() for p in first.values()]
     positions = [i + 1 for i in rest] + [len(results.headers) + n + 1 for n in range(len(slots))]
     table = Table(results.sheet, headers, positions=positions, titles=results.titles)
+    table.notes = results.notes
     samples: dict[object, tuple[int, list[Cell]]] = {}
     for key, number, row, name, its_unit in zip(
         keys, results.numbers, results.rows, names, units, strict=True

@@ -1,6 +1,7 @@
 """What a sheet states outside its table, such as "Transformer: T1" above the header."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from faultgas.domain.compartments import compartment_named
@@ -11,11 +12,14 @@ from faultgas.tables.fields import FIELD_NAMES
 from faultgas.tables.headers import is_unit, rank
 from faultgas.tables.messages import listed, message
 from faultgas.tables.table import Table
+from faultgas.tables.vocabulary import FIELD_WORDS, words
 
 #: By field, the label as it is written and its value.
 Statements = dict[str, tuple[str, Cell]]
 
 _FIELDS = ("serial", "asset", "sampled_at", "fluid", "compartment", "manufacturer")
+#: After any rank of a label.
+_LAST = (9,)
 _COLON = re.compile("[:：]")
 
 
@@ -32,9 +36,17 @@ def stated_in(row: Row) -> Statements:
         label, *rest = _COLON.split(cell, 1) if isinstance(cell, str) else ("",)
         name = field_labelled(label := label.strip())
         value = (rest[0].strip() if rest else None) or following
+        if name == "asset" and _says_what_was_sampled(label, text_of(value)):
+            name = "compartment"
         if name and _fits(name, label, value, bool(rest)):
             _keep_best(found, name, label, value)
     return found
+
+
+def _says_what_was_sampled(label: str, text: str) -> bool:
+    """As "Equipment: LTC" does, which names no transformer."""
+    kind = text.isalpha() and compartment_named(text[:80]) is not None
+    return kind and not FIELD_WORDS["asset"][2].isdisjoint(words(label))
 
 
 def _fits(name: str, label: str, value: Cell, colon: bool) -> bool:
@@ -45,17 +57,19 @@ def _fits(name: str, label: str, value: Cell, colon: bool) -> bool:
     sure = colon and (rank(label, name) or (0,))[0] == 0
     if name == "sampled_at":
         return is_date(value)
-    if name in ("fluid", "compartment"):
-        return sure or bool((fluid_named if name == "fluid" else compartment_named)(text))
+    if name == "fluid":
+        return sure or bool(fluid_named(text))
+    if name == "compartment":  # "Tank: conservator" says how the main tank breathes.
+        return sure or compartment_named(text) not in (None, "other")
     return colon or (any(map(str.isdigit, text)) and not is_date(value))
 
 
 def _keep_best(found: Statements, name: str, label: str, value: Cell) -> None:
-    if name not in found or (rank(label, name) or ()) < (rank(found[name][0], name) or ()):
+    if name not in found or (rank(label, name) or _LAST) < (rank(found[name][0], name) or _LAST):
         found[name] = label, value
 
 
-def _stated_in_all(rows: list[Row]) -> Statements:
+def stated_in_all(rows: Sequence[Row]) -> Statements:
     found: Statements = {}
     for row in rows:
         for name, (label, value) in stated_in(row).items():
@@ -65,7 +79,7 @@ def _stated_in_all(rows: list[Row]) -> Statements:
 
 def add_statements(table: Table, asset_given: bool) -> None:
     """Give the table a column for each field that only its titles state."""
-    opening = _stated_in_all(table.titles)
+    opening = stated_in_all(table.titles)
     if not opening:
         return
     by_row = _by_row(table, opening)
@@ -101,7 +115,7 @@ def _by_row(table: Table, opening: Statements) -> list[Statements]:
             titles.append(row)
             table.asides[number] = "the row is a title"
         elif titles:
-            further = _stated_in_all(titles)
+            further = stated_in_all(titles)
             stated, titles = further if "asset" in further else stated | further, []
         by_row.append({} if titles else stated)
     return by_row
