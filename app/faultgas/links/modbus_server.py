@@ -76,7 +76,7 @@ class ModbusServer:
                     ports += 1
                 else:
                     self._health.up()
-                await asyncio.sleep(FOLLOW_SECONDS / 5)
+                await asyncio.sleep(FOLLOW_SECONDS / 2)
 
     def _server(self, page: int) -> ModbusTcpServer:
         async def fill(

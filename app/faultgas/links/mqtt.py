@@ -104,7 +104,9 @@ class MqttLink(Destination):
                 if subscribed.done() and not announced:
                     announced = True
                     await connection.confirmed(subscribed, "the subscription to samples")
-                    status = connection.publish(self._broker.topic("status"), b"online", True)
+                    topic = self._broker.topic("status")
+                    # It expires too, since a broker that is itself down sends no last will.
+                    status = connection.publish(topic, b"online", True, EXPIRY_SECONDS)
                     await connection.confirmed(status, "the status")
                     self._health.up()
             except PermissionError as error:  # What the broker does allow goes on.

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 import time
-from collections.abc import AsyncIterator, Hashable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -12,8 +12,9 @@ import sqlalchemy as sa
 from faultgas.alarms.queries import AlarmQueries
 from faultgas.db.engine import Database
 from faultgas.db.link_tables import modbus_blocks
-from faultgas.db.schema import assets
+from faultgas.db.schema import assets, ticks_now, to_ticks
 from faultgas.domain.errors import UnavailableError
+from faultgas.fleet.filters import is_overdue, is_stale
 from faultgas.fleet.queries import Queries
 from faultgas.reports.points import COLUMNS, AssetPoints
 from faultgas.services.scheduling import Lanes, Pieces
@@ -33,6 +34,8 @@ class PointService:
         self._database, self._fleet, self._alarms, self._lanes = database, fleet, alarms, lanes
         # Reading every condition takes a second in a large fleet, so only changed ones are read.
         self._cached: dict[str, tuple[Hashable, AssetPoints]] = {}
+        self._state: object = None
+        self._whole: Mapping[str, AssetPoints] = {}
         self._caching = threading.Lock()
         self._followed: Mapping[str, AssetPoints] = {}
 
@@ -41,9 +44,11 @@ class PointService:
 
         def read() -> list[AssetPoints]:
             if not asset_ids:
-                return sorted(self._with_alarms(self._every()))
+                return list(self._every().values())
             views = {view["id"]: view for view in map(self._fleet.asset, set(asset_ids))}
-            return sorted(self._with_alarms(map(AssetPoints.of, views.values())))
+            named = (AssetPoints.of(views[asset]) for asset in sorted(views))
+            alarms = self._alarms.unacknowledged(views), self._alarms.unreachable()
+            return list(_with_alarms(named, *alarms).values())
 
         return await self._lanes.reads.run(read)
 
@@ -58,7 +63,7 @@ class PointService:
         while True:
             try:
                 async with asyncio.timeout(PATIENCE_SECONDS):
-                    self._followed = {one.asset: one for one in await self.points()}
+                    self._followed = await self._lanes.reads.run(self._every)
                 read_at = time.monotonic()
             except (UnavailableError, TimeoutError):
                 if time.monotonic() - read_at >= PATIENCE_SECONDS:
@@ -75,23 +80,36 @@ class PointService:
         """
         return await self._lanes.writes.run(self._blocks)
 
-    def _every(self) -> list[AssetPoints]:
+    def _every(self) -> Mapping[str, AssetPoints]:
         with self._caching:
-            versions, cached = self._fleet.versions(), self._cached
-            self._cached = {
-                asset: entry for asset, entry in cached.items() if entry[0] == versions.get(asset)
-            }
-            if changed := versions.keys() - self._cached.keys():
-                for view in self._fleet.every_asset(changed):
-                    self._cached[view["id"]] = versions[view["id"]], AssetPoints.of(view)
-            return [points for _, points in self._cached.values()]
+            state = self._digest(), self._alarms.unacknowledged(), self._alarms.unreachable()
+            if state != self._state:
+                self._reload()
+                ordered = (self._cached[asset][1] for asset in sorted(self._cached))
+                self._whole, self._state = _with_alarms(ordered, *state[1:]), state
+            return self._whole
 
-    def _with_alarms(self, points: Iterable[AssetPoints]) -> Iterable[AssetPoints]:
-        counts, unreachable = self._alarms.unacknowledged(), self._alarms.unreachable()
-        for one in points:
-            if count := counts.get(one.asset):
-                one = one._replace(unacknowledged_alarms=count)
-            yield one.as_stale() if one.asset in unreachable else one
+    def _digest(self) -> Hashable:
+        """One row that differs whenever any asset's version does, so a quiet fleet costs little."""
+        now = ticks_now()
+        late = is_stale(now - to_ticks(self._fleet.fleet.stale_after)), is_overdue(now)
+        query = sa.select(
+            sa.func.count(),
+            sa.func.sum(assets.c.revision),
+            sa.func.sum(assets.c.created_at % 2**30),
+            *(sa.func.count().filter(test) for test in late),
+        )
+        with self._database.reading() as connection:
+            return tuple(connection.execute(query).one())
+
+    def _reload(self) -> None:
+        versions, cached = self._fleet.versions(), self._cached
+        self._cached = {
+            asset: entry for asset, entry in cached.items() if entry[0] == versions.get(asset)
+        }
+        if changed := versions.keys() - self._cached.keys():
+            for view in self._fleet.every_asset(changed):
+                self._cached[view["id"]] = versions[view["id"]], AssetPoints.of(view)
 
     def _blocks(self) -> dict[str, int]:
         stored = sa.select(modbus_blocks.c.asset, modbus_blocks.c.number)
@@ -111,3 +129,14 @@ class PointService:
             # If another replica was quicker, its numbers stand.
             with suppress(sa.exc.IntegrityError), self._database.writing() as connection:
                 connection.execute(modbus_blocks.insert(), rows)
+
+
+def _with_alarms(
+    points: Iterable[AssetPoints], open_alarms: Mapping[str, int], unreachable: Collection[str]
+) -> dict[str, AssetPoints]:
+    found = {}
+    for one in points:
+        if count := open_alarms.get(one.asset):
+            one = one._replace(unacknowledged_alarms=count)
+        found[one.asset] = one.as_stale() if one.asset in unreachable else one
+    return found

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.support import ARC, HOT, QUIET, assert_problem, client_for
+from tests.support import ARC, HOT, QUIET, assert_problem, client_for, wait_for
 
 NOW = datetime.now(UTC).replace(microsecond=0)
 
@@ -64,6 +64,21 @@ def test_stale_or_doubtful_data_never_reads_as_healthy(service):
     assert (found["zeros"][0], found["zeros"][4]) == (None, None)
     assert (found["hydrogen"][2], found["hydrogen"][4]) == (1, None)
     assert found["old"][3] == 1
+
+
+def test_points_turn_stale_as_time_passes_with_no_change(tmp_path):
+    with client_for(data_dir=tmp_path, stale_after_hours=1) as client:
+        nearly = datetime.now(UTC) - timedelta(hours=1) + timedelta(seconds=3)
+        sample = QUIET | {"source": "monitor", "sampled_at": nearly.isoformat()}
+        client.post("/v1/assets/T1/samples", json=sample)
+        seen = []
+        wait_for(
+            lambda: seen.extend(client.get("/v1/points").json()["items"]) or seen[-1]["quality"]
+        )
+    assert [(item["priority"], item["quality"]) for item in (seen[0], seen[-1])] == [
+        (0, 0),
+        (None, 3),
+    ]
 
 
 def test_the_gases_stay_the_main_tanks_when_another_compartment_is_worst(service):
