@@ -18,7 +18,7 @@ def test_ten_minutes_from_a_simulated_monitor_to_an_alarm(tmp_path):
         program(name)
     broker = os.path.dirname(program("mosquitto", "/usr/sbin"))  # noqa: PTH120
     blocks = re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)
-    script = "".join(blocks).replace("--arc-after 60", "--arc-after 12") + "kill $(jobs -p)\nwait\n"
+    script = "".join(blocks).replace("--arc-after 60", "--arc-after 15") + "kill $(jobs -p)\nwait\n"
     ports = {port: str(free_port()) for port in ("1883", "5020", "5502", "8000")}
     script = re.sub(rf"\b({'|'.join(ports)})\b", lambda port: ports[port[0]], script)
     env = os.environ | {"PATH": f"{BIN}:{broker}:{os.environ['PATH']}", "no_proxy": "*"}

@@ -38,6 +38,7 @@ class PointService:
         self._whole: Mapping[str, AssetPoints] = {}
         self._caching = threading.Lock()
         self._followed: Mapping[str, AssetPoints] = {}
+        self._read_at = -float("inf")
 
     async def points(self, asset_ids: Sequence[str] = ()) -> list[AssetPoints]:
         """Those of the assets named, or else of all, in the order of their ids."""
@@ -59,14 +60,15 @@ class PointService:
 
     async def follow(self) -> AsyncIterator[Mapping[str, AssetPoints]]:
         """Every asset's points, again and again. Without the database, the last ones turn stale."""
-        read_at = -float("inf")
         while True:
             try:
-                async with asyncio.timeout(PATIENCE_SECONDS):
-                    self._followed = await self._lanes.reads.run(self._every)
-                read_at = time.monotonic()
+                # The other link may just have read them.
+                if time.monotonic() - self._read_at >= FOLLOW_SECONDS:
+                    async with asyncio.timeout(PATIENCE_SECONDS):
+                        self._followed = await self._lanes.reads.run(self._every)
+                    self._read_at = time.monotonic()
             except (UnavailableError, TimeoutError):
-                if time.monotonic() - read_at >= PATIENCE_SECONDS:
+                if time.monotonic() - self._read_at >= PATIENCE_SECONDS:
                     self._followed = {
                         asset: one.as_unattended() for asset, one in self._followed.items()
                     }
