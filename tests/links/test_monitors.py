@@ -91,6 +91,8 @@ def test_nan_and_the_monitors_own_code_are_missing():
         ('model = "five"', 'model = "five"\nprot = 502', "prot: Extra inputs"),
         ('model = "five"', 'model = "five"\ncompartment = "roof"', "must be one of main_tank"),
         ('model = "five"', 'type = "uint16"\nregisters = {water = 0}', "at least one of h2"),
+        ("127.0.0.1", "127.0.0.1:502", "the port has its own key"),
+        ("127.0.0.1", "127..0.1", "host must be"),
         ('"T1"', '""', "An asset's id"),
         ('"T1"', "T1", "line 7"),
         ("[[monitors]]", "[[monitor]]", "monitors: Field required"),

@@ -1,6 +1,7 @@
 """The file that lists the gas monitors to poll, and what their registers mean."""
 
 import math
+import re
 import struct
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -27,6 +28,8 @@ Values = dict[str, float | str]
 MEASUREMENT = "measurement"
 NAMES = (*GASES, "water", MEASUREMENT)
 
+#: A name, an IPv4 address or an IPv6 address.
+_HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-fA-F.]*(:[0-9a-fA-F.]*){2,7}", re.ASCII)
 _FORMATS = {"float32": ">f", "uint16": ">H", "int16": ">h", "uint32": ">I", "int32": ">i"}
 #: What instruments send for a failed channel. Scaled, 65535 would pass for an arc, and -1 for zero.
 _FAILURE_CODES = (*SENTINELS, -1, -(2**15), -(2**31), 2**31 - 1, 2**32 - 1)
@@ -83,7 +86,7 @@ class Register(_Encoding):
 
 class Monitor(_Encoding):
     asset: str
-    host: str = Field(min_length=1)
+    host: str
     port: int = Field(default=502, ge=1, le=65535)
     unit: int = Field(default=1, ge=0, le=255)
     interval_seconds: float = Field(default=60, ge=0.1)
@@ -112,6 +115,8 @@ class Monitor(_Encoding):
             raise ValueError(f"{unknown[0]!r} is not one of the registers {', '.join(NAMES)}")
         if not self.registers.keys() & FAULT_GASES:
             raise ValueError(f"registers must hold at least one of {', '.join(FAULT_GASES)}")
+        if not _HOST.fullmatch(self.host):
+            raise ValueError("host must be a name or an address alone; the port has its own key")
         owners: dict[tuple[Table, int], str] = {}
         for name, register in self.registers.items():
             for address in register.addresses:
