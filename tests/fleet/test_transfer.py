@@ -39,6 +39,11 @@ def test_a_file_without_dates_or_an_asset_is_refused(lite):
     assert_problem(lite.post("/v1/import", content="Date,H2\n2024-01-01,5"), 422, "asset")
 
 
+def test_a_file_of_too_many_assets_is_refused(lite):
+    rows = "".join(f"S{number},2024-01-01,5\n" for number in range(20_001))
+    assert_problem(lite.post("/v1/import", content="Asset,Date,H2\n" + rows), 413, "20,000")
+
+
 def test_a_preview_says_what_would_go_where_and_stores_nothing(lite):
     post(lite, QUIET, asset="t1")
     preview = lite.post("/v1/import?preview=true", content=FILE).json()

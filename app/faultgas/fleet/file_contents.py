@@ -9,7 +9,7 @@ import orjson
 from pydantic import BaseModel, ValidationError
 
 from faultgas.diagnosis.sources import infer_source
-from faultgas.domain.errors import InvalidInputError
+from faultgas.domain.errors import InvalidInputError, TooLargeError
 from faultgas.domain.samples import Sample, parse_sample
 from faultgas.fleet.columns import DETAIL_COLUMNS, EVENT_COLUMNS
 from faultgas.fleet.details import AssetDetails
@@ -54,13 +54,17 @@ class _Remark(BaseModel):
     note: Paragraph
 
 
-def check_importable(file: SampleFile) -> None:
+def check_importable(file: SampleFile, most_assets: int) -> None:
     file.require("sampled_at")
     file.require("asset")
+    if (named := len({row.asset for row in file.rows} - {None})) > most_assets:
+        raise TooLargeError(
+            f"The file names {named:,} assets, and one import may have {most_assets:,}. Check that "
+            "its asset column holds transformers and not sample numbers, or split the file."
+        )
 
 
 def contents_of(file: SampleFile) -> Contents:
-    check_importable(file)
     own = {id(t) for t in file.tables if not DETAIL_COLUMNS.keys().isdisjoint(t.by_header)}
     contents = Contents(exported=bool(own))
     named: dict[str | None, Named] = {}

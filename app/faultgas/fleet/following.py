@@ -18,7 +18,7 @@ import orjson
 from faultgas.db.bulk import in_batches
 from faultgas.db.schema import EARLIEST, LATEST, from_ticks
 from faultgas.diagnosis.course import Course, Event, Progress, in_order
-from faultgas.domain.diagnosis import Diagnosis, Outline
+from faultgas.domain.diagnosis import Condition, Diagnosis, Outline
 from faultgas.domain.samples import Sample
 from faultgas.fleet.drafts import AssetDraft, CompartmentDraft, Tally
 from faultgas.fleet.history import SMALL_ASSET, History
@@ -76,6 +76,11 @@ def follow(
         for draft in some:
             draft.settle()
     return list(given_up.values())
+
+
+def _as_json(condition: Condition) -> bytes:
+    """A copy, because orjson's own bytes keep the whole of their buffer."""
+    return memoryview(orjson.dumps(condition)).tobytes()
 
 
 def _appends(part: CompartmentDraft) -> bool:
@@ -175,7 +180,7 @@ class _Passage:
             part.rewritten = self._start, end
         if self.done and end == LATEST:
             part.state, part.fresh = progress.state, progress.condition
-            part.condition = progress.condition and orjson.dumps(progress.condition)
+            part.condition = _as_json(progress.condition) if progress.condition else None
             part.tally.latest, part.tally.unkept = self._reached, self._unkept
         return len(self._asked)
 

@@ -21,7 +21,7 @@ from faultgas.fleet.details import AssetDetails
 from faultgas.fleet.drafts import AssetDraft
 from faultgas.fleet.edit import Edit
 from faultgas.fleet.events import Place, StoredEvent
-from faultgas.fleet.file_contents import Contents, Named, contents_of
+from faultgas.fleet.file_contents import Contents, Named, check_importable, contents_of
 from faultgas.fleet.ids import matched
 from faultgas.fleet.intake import take_in
 from faultgas.fleet.records import SampleRecord, Stated
@@ -94,6 +94,7 @@ def import_file(
     progress: Callable[[int], None] | None = None,
 ) -> ImportReport:
     """`progress` is called with the number of rows just diagnosed."""
+    check_importable(file, fleet.max_imported_assets)
     contents = contents_of(file)
     work = partial(_draft_import, contents, name, fleet.diagnoser)
     if preview:

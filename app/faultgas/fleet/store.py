@@ -33,6 +33,8 @@ from faultgas.fleet.standing import Change, Watcher
 
 Result = TypeVar("Result")
 
+#: Each asset of an import takes about 30 kB of memory, and adds to the time that posts wait.
+MAX_IMPORTED_ASSETS = 20_000
 #: A change that others keep overtaking is tried this often before it takes its locks first.
 ATTEMPTS = 3
 #: About the most stored samples that posts replay while others wait.
@@ -57,8 +59,15 @@ _PLAIN = Manner()
 
 
 class Fleet:
-    def __init__(self, database: Database, diagnoser: Diagnoser, stale_after: timedelta) -> None:
+    def __init__(
+        self,
+        database: Database,
+        diagnoser: Diagnoser,
+        stale_after: timedelta,
+        max_imported_assets: int = MAX_IMPORTED_ASSETS,
+    ) -> None:
         self.database, self.diagnoser, self.stale_after = database, diagnoser, stale_after
+        self.max_imported_assets = max_imported_assets
         self.watchers: list[Watcher] = []
         self._rules = f"{STATE_VERSION}:{diagnoser.profiles.digest}"
         self._caught_up = False

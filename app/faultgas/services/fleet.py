@@ -23,7 +23,7 @@ from faultgas.fleet.importing import ImportReport, import_file
 from faultgas.fleet.intake import Post, Posted, add_samples, add_slowly
 from faultgas.fleet.past_imports import undo_import
 from faultgas.fleet.queries import Queries
-from faultgas.fleet.store import Fleet, Result
+from faultgas.fleet.store import MAX_IMPORTED_ASSETS, Fleet, Result
 from faultgas.fleet.views import AssetView, StoredSample
 from faultgas.services.fleet_posts import PostQueue
 from faultgas.services.metrics import Metrics
@@ -52,7 +52,9 @@ class FleetService:
         metrics: Metrics,
         lanes: Lanes,
     ) -> None:
-        self.store = Fleet(database, diagnoser, timedelta(hours=settings.stale_after_hours))
+        stale_after = timedelta(hours=settings.stale_after_hours)
+        most_assets = max(MAX_IMPORTED_ASSETS, settings.max_rows // 10)
+        self.store = Fleet(database, diagnoser, stale_after, most_assets)
         self.queries = Queries(self.store)
         self._metrics, self._lanes = metrics, lanes
         self._posts = PostQueue(
@@ -138,7 +140,7 @@ class FleetService:
 
         def work() -> ImportReport:
             file = read_file(data, options)
-            check_importable(file)
+            check_importable(file, self.store.max_imported_assets)
             progress["total"] = len(file.rows)
             loop.call_soon_threadsafe(read.set)
             return import_file(self.store, file, actor, name, progress=count)

@@ -62,7 +62,7 @@ async def _as_lines(steps: AsyncIterator[ImportProgress | ImportReport]) -> Piec
     except FaultgasError as error:
         if not begun:
             raise
-        yield b'{"error":%b}\n' % explain(error).body
+        yield b'{"error":%b}\n' % bytes(explain(error).body)
 
 
 @router.get("/imports", response_model=Listing[PastImport])
