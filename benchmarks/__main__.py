@@ -3,7 +3,7 @@
 import os
 import sys
 
-from benchmarks import files, fleet, service
+from benchmarks import files, fleet, links, page, service
 from benchmarks.harness import CACHE, CLIENT_CORE
 
 PARTS = {
@@ -15,6 +15,8 @@ PARTS = {
         service.start_up,
         files.files,
         *fleet.PARTS,
+        links.links,
+        page.page,
     )
 }
 
