@@ -1,9 +1,5 @@
-"""Keeps Python's cycle collector from going over the same objects again and again."""
+"""The former name of `garbage_collection`, until its last callers have moved."""
 
-import gc
+from faultgas.garbage_collection import collect_garbage_less_often as spare_the_collector
 
-
-def spare_the_collector() -> None:
-    """Call once a process has loaded. Rows and diagnoses are many, and hold no cycles."""
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 20)
+__all__ = ["spare_the_collector"]

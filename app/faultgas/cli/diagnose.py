@@ -25,9 +25,9 @@ from faultgas.cli.terminal import (
     show_table,
     table_rows,
 )
-from faultgas.collector import spare_the_collector
 from faultgas.diagnosis.loading import load_diagnoser
 from faultgas.domain.errors import InvalidInputError
+from faultgas.garbage_collection import collect_garbage_less_often
 from faultgas.settings import Settings
 from faultgas.standards.profiles import load_profiles
 from faultgas.tables.plain_text import printable
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     form = _output_format(arguments.format, target)
     if target and target.exists() and arguments.file.exists() and target.samefile(arguments.file):
         raise InvalidInputError("The output would overwrite the input. Choose another name.")
-    spare_the_collector()
+    collect_garbage_less_often()
     file = read_path(arguments.file, arguments, settings)
     diagnoser, _ = load_diagnoser(settings.model_dir, load_profiles(settings.limits))
     counts: Counts = Counter()

@@ -3,6 +3,7 @@
 A value equal to a limit is not over it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -125,3 +126,15 @@ def dga_status(ppm: Floats, age_years: Floats, trends: Trends | None = None) -> 
     fitted_rise = trends.rate[:, C2H2] * trends.years[:, C2H2]
     over[:, OVER_RATE, C2H2] &= fitted_rise > ACETYLENE_DEAD_BAND + 1e-6
     return Status(column, values, limits, over)
+
+
+def table_column(ppm: Sequence[float], age_years: float | None, was_breathing: bool = False) -> int:
+    """The column of Tables 1 and 2. An unknown O2/N2, 0/0 included, takes those for > 0.2.
+
+    So does a unit that `was_breathing`: one of its two samples before had a ratio over 0.2.
+    """
+    is_sealed = ppm[N2] > 0 and 5 * ppm[O2] <= ppm[N2] and not was_breathing
+    column = SEALED if is_sealed else UNKNOWN
+    if age_years is None:
+        return column
+    return column + (1 if age_years < 10 else 2 if age_years <= 30 else 3)
