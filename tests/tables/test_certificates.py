@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.tables.files import assets, fields
+from tests.tables.files import assets, fields, notes, taking
 
 ARCING = {"h2": 420, "c2h2": 260, "sampled_at": "2024-04-18T00:00:00Z"}
 QUIET = {"h2": 20, "c2h2": 0, "sampled_at": "2023-04-03T00:00:00Z"}
@@ -40,3 +40,14 @@ def test_a_form_to_the_left_of_the_gases(kind, compartment):
 
 def test_a_tank_with_a_conservator_is_a_main_tank():
     assert fields("Tank: conservator\nGas,2024-04-18\nH2,420\nC2H2,260") == [ARCING]
+
+
+def test_a_star_after_a_high_value():
+    assert fields("Gas,2024-04-18\nH2,420*\nC2H2,260 **") == [ARCING]
+
+
+def test_a_title_that_names_a_tap_changer_is_pointed_out():
+    text = "Oil from the OLTC diverter\nGas,2024-04-18\nH2,420\nC2H2,260"
+    chosen = taking(notes(text)["maybe_tap_changer"])
+    assert fields(text) == [ARCING]
+    assert fields(text, **chosen) == [ARCING | {"compartment": "tap_changer"}]

@@ -25,3 +25,15 @@ def test_a_heading_tells_two_sets_of_gases_apart(other):
 
 def test_a_heading_completes_the_name_of_a_column():
     assert assets(f"Transformer,,DGA\nName,kV,{HEADER}\nT1,110,{ROW}") == ["T1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"ACME Lab,Accuracy 5%\n{HEADER}\n{ROW}",
+        f"Asset,Tan delta (%)\n,90 C,{HEADER}\nT1,0.2,{ROW}",
+        f"{HEADER},\nn/a,n/a,n/a,n/a,n/a,no sample\n{ROW},fine",
+    ],
+)
+def test_a_row_beside_the_header_is_not_always_a_part_of_it(text):
+    assert fields(text) == [ARC]

@@ -158,3 +158,7 @@ def test_one_sample_judged_as_an_ester_does_not_make_the_others_so(norm):
 @pytest.mark.parametrize("header", ["Ignore", "Exclude from analysis"])
 def test_exclude_in_other_words(header):
     assert [row.excluded for row in read(f"{header},H2\nY,5\nN,5").rows] == [True, False]
+
+
+def test_exclude_as_a_number():
+    assert [row.excluded for row in read("exclude,H2\n0.0,5\n1.0,5\n2,5").rows] == [0, 1, 1]

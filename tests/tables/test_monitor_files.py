@@ -1,9 +1,11 @@
 """Exports of monitors and historians, which seldom say that they are."""
 
+from datetime import datetime
+
 import pytest
 
 from tests.support import ARC
-from tests.tables.files import HEADER, NAMES, ROW, VALUES, assets, fields, notes, read
+from tests.tables.files import HEADER, NAMES, ROW, VALUES, assets, fields, notes, read, stop, taking
 
 
 def readings(times, last):
@@ -68,3 +70,14 @@ def test_a_value_of_bad_quality_is_no_reading():
 @pytest.mark.parametrize("stamp", ["202404181430", "20240418143000", "18/04/2024 14.30"])
 def test_a_time_without_colons(stamp):
     assert fields(f"Timestamp,{HEADER}\n{stamp},{ROW}")[0]["sampled_at"] == "2024-04-18T14:30:00Z"
+
+
+def test_short_dates_that_would_lie_in_the_future_may_have_the_year_first(monkeypatch):
+    class In2026(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return cls(2026, 1, 1, tzinfo=tz)
+
+    monkeypatch.setattr("faultgas.tables.dates.datetime", In2026)
+    text = readings(["24-04-29", "24-04-30"], ROW)
+    assert fields(text, **taking(stop(text)))[1]["sampled_at"] == "2024-04-30T00:00:00Z"

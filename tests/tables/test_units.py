@@ -68,9 +68,11 @@ def test_furfural_becomes_ppb(header, cell):
     assert ("furfural_unit" in notes(text)) == (header == "furfural")
 
 
-def test_furfural_that_could_be_in_either_unit_stops_the_file():
+def test_furfural_that_could_be_in_either_unit_is_left_out_with_a_note():
     text = f"{HEADER},Furfural\n{ROW},2.5"
-    assert [fields(text, **taking(stop(text), n))[0]["furfural"] for n in (0, 1)] == [2.5, 2500]
+    said = notes(text)["furfural_unit"]
+    assert fields(text) == [ARC]
+    assert [fields(text, **taking(said, n))[0]["furfural"] for n in (0, 1)] == [2.5, 2500]
 
 
 def test_water_is_read_in_ppm_and_a_row_may_have_nothing_else():

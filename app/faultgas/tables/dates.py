@@ -177,6 +177,10 @@ class DateReader:
         days = _days(text, [self._given] if self._given else _ORDERS)
         if not days:
             raise ValueError
+        if not self._given and _has_its_year_first(text, min(days.values())):
+            cause = f"{text.strip()!r} lies in the future, unless its year comes first."
+            choices = {"ymd": "year first", "dmy": "day first", "mdy": "month first"}
+            raise FileError(message("date_order", cause, "dates", choices))
         if len(set(days.values())) == 1:
             return next(iter(days.values()))
         if len(self._orders) == 1:
@@ -194,6 +198,15 @@ class DateReader:
             if orders := {o for text in texts if len(days := _days(text)) == 1 for o in days}:
                 return orders
         return set()
+
+
+def _has_its_year_first(text: str, read_as: datetime) -> bool:
+    """Only the calendar shows that 24-04-30 is not a day in 2030."""
+    now = datetime.now(UTC)
+    if read_as.year <= now.year:
+        return False
+    other = _days(text, ["ymd"]).get("ymd")
+    return other is not None and other <= now
 
 
 def _from_count(count: float) -> datetime:

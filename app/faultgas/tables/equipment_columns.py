@@ -113,6 +113,10 @@ def note_tap_changers(table: Table) -> None:
         cause = f"Sheet {sheet!r} has no compartment column, and was read as main tanks."
         choices = {f"{SHEET_KEY}=compartment": "each sheet is named for its compartment"}
         table.notes.append(message("maybe_tap_changer", cause, "map", choices, sheet=sheet))
+    elif titles := [t for row in table.titles for t in map(text_of, row) if _OLTC.search(t)]:
+        cause = f"The samples were read as main tanks, though a title says {listed(titles, 1)}."
+        choices = {"tap_changer": "they are all of tap changers"}
+        table.notes.append(message("maybe_tap_changer", cause, "compartment", choices, sheet=sheet))
     assets = table.values(table.columns["asset"]) if "asset" in table.columns else []
     if names := list(filter(_OLTC.search, assets)):
         cause = (

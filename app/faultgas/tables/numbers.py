@@ -38,7 +38,9 @@ SIGNS = frozenset(["<", "<=", "≤", "=", ">", "ND"])
 
 
 def _normal(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("−", "-").strip().lstrip("'")
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").strip().lstrip("'")
+    # Laboratories put a star after a value that is over its limit.
+    return text.rstrip("* ") if text[:1].isdigit() else text
 
 
 def is_value(cell: Cell) -> bool:

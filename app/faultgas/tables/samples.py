@@ -44,8 +44,9 @@ _SUMMARY = InvalidInputError("the row sums up the others")
 _PLAIN_COLUMN = re.compile(r"(?:[0-9]++(?:\.[0-9]{1,2})?+\0)*+")
 #: An instrument that is over its range has found a great deal of gas, and has not failed.
 _OVER_RANGE = ">≥"
-_YES = word_set("1 -1 true yes y x t si sim oui ja evet да 是 exclude excluded")
-_NO = word_set("0 false no n f nao non nein hayir нет 否 -") | {""}
+_WHOLE_NUMBER = re.compile(r"-?[0-9](?:[.,]0+)?")
+_YES = word_set("true yes y x t si sim oui ja evet да 是 exclude excluded")
+_NO = word_set("false no n f nao non nein hayir нет 否 -") | {""}
 
 
 def read_rows(
@@ -170,6 +171,9 @@ def _measurements(
         elif name in GASES and PPM_IN_A_PERCENT in by_row:
             cells = [scaled(cell, factor or 1) for cell, factor in zip(cells, by_row, strict=True)]
         elif name == "furfural" and (factor := furfural_factor(table, cells, options)) != 1:
+            if factor is None:
+                del table.columns[name]
+                continue
             cells = [scaled(cell, factor) for cell in cells]
         columns[name] = cells
     check_magnitudes(table, columns, percent, options)
@@ -186,6 +190,8 @@ def _measurements(
 
 def _truth(cell: Cell) -> bool:
     word = plain(text_of(cell))
+    if _WHOLE_NUMBER.fullmatch(word):
+        return word.strip("-0.,") != ""
     if word not in _YES and word not in _NO:
         raise ValueError(f"cannot read {text_of(cell)[:40]!r} as yes or no")
     return word in _YES

@@ -157,8 +157,8 @@ def check_magnitudes(table: Table, ppm: Columns, percent: set[str], options: Rea
             raise stop(shares, {"ppm": _UNIT_CHOICES["ppm"]})
 
 
-def furfural_factor(table: Table, values: Sequence[Cell], options: ReadOptions) -> int:
-    """What turns the table's furfural into ppb. The wrong unit would misjudge the paper's life."""
+def furfural_factor(table: Table, values: Sequence[Cell], options: ReadOptions) -> int | None:
+    """What turns the table's furfural into ppb, or None: a guess would misjudge the paper."""
     header = table.header("furfural")
     if _PPB.search(plain(header)) or table.is_own_export:
         return 1
@@ -169,20 +169,13 @@ def furfural_factor(table: Table, values: Sequence[Cell], options: ReadOptions) 
     found = _numbers(values)
     if not found or "apprtype" in table.by_header:  # TOA4 exports ppb.
         return 1
-    column = table.positions[table.columns["furfural"]]
+    sheet, column = table.sheet.name, table.positions[table.columns["furfural"]]
     choices = {"ppb": "it is in ppb or µg/kg", "ppm": "it is in ppm or mg/kg"}
     if other_unit(header) or max(found) <= _MOST_FURFURAL_PPM:
-        cause = f"{header!r} is not stated to be in ppb or ppm, and could be in either."
-        raise FileError(
-            message(
-                "furfural_unit",
-                cause,
-                "furfural_unit",
-                choices,
-                sheet=table.sheet.name,
-                column=column,
-            )
-        )
+        cause = f"{header!r} was left out, since it could be in ppb or in ppm."
+        said = message("furfural_unit", cause, "furfural_unit", choices, sheet=sheet, column=column)
+        table.notes.append(said)
+        return None
     cause = f"{header!r} states no unit. It was read as ppb, since it reaches {max(found):g}."
-    table.notes.append(message("furfural_unit", cause, sheet=table.sheet.name, column=column))
+    table.notes.append(message("furfural_unit", cause, sheet=sheet, column=column))
     return 1

@@ -51,7 +51,7 @@ GAS_NAMES = {
 OTHER_QUANTITIES = word_set(
     """
     total totale gesamt gesamtgasgehalt toplam tgc tcg tdg общее газосодержание 含气量
-    load loading humidity saturation moisture water
+    load loading humidity saturation moisture water furan furans furanic furfural fal 2fal
     """
 )
 EARLIER = word_set(

@@ -66,17 +66,8 @@ def _turn(sheet: Sheet, rows: dict[int, list[Cell]], at: int, gas_rows: list[int
 
     table = Table(sheet, [], numbers=[column + 1 for column in numeric], turned=True)
     table.asides = {column + 1: cause for column, cause in asides.items()}
-    undated = [column for column in samples if not is_date(dates[column])]
-    dated = len(samples) - len(undated)
-    current = [c for c in samples if any(_says_current(row[c]) for row in headings)]
-    for column in undated if dated or len(current) == 1 else ():
-        if current == [column]:
-            if dated:
-                dates[column] = _take_date([row for row in above if row is not dates])
-        elif text_of(dates[column]) or dated > 1 or len(current) == 1:
-            # It may hold limits under a heading that is not known, or else the latest sample.
-            table.faults[column + 1] = "the column has no date; if it is a sample, give it one"
-            dates[column] = None
+    for column in _settle_undated(list(rows.values()), len(above), headings, dates, samples):
+        table.faults[column + 1] = "the column has no date; if it is a sample, give it one"
     kept = []
     for index, row in rows.items():
         values = sum(bool(text_of(row[column])) for column in samples)
@@ -155,6 +146,32 @@ def _not_samples(
             if against & set(words(text)) and not (row is dates and column in dated):
                 asides[column] = f"the column is headed {text[:40]!r}, and is no sample"
     return asides
+
+
+def _settle_undated(
+    rows: list[list[Cell]],
+    first_gas: int,
+    headings: list[list[Cell]],
+    dates: list[Cell],
+    samples: list[int],
+) -> list[int]:
+    """Date the current sample, and return the columns that could be limits or samples."""
+    undated = [column for column in samples if not is_date(dates[column])]
+    dated = len(samples) - len(undated)
+    current = [c for c in samples if any(_says_current(row[c]) for row in headings)]
+    # With no dates, one column headed "Result" shows that the others are something else.
+    alone = len(current) == 1 and _says_current(headings[-1][current[0]])
+    doubtful = []
+    for column in undated if dated or alone else ():
+        if any(is_date(row[column]) for row in rows[first_gas:]):
+            continue
+        if current == [column]:
+            if dated:
+                dates[column] = _take_date([row for row in rows[:first_gas] if row is not dates])
+        elif text_of(dates[column]) or dated > 1 or alone:
+            doubtful.append(column)
+            dates[column] = None
+    return doubtful
 
 
 def _says_current(heading: Cell) -> bool:

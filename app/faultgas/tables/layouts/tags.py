@@ -16,7 +16,8 @@ def split_tags(results: Table, at: int) -> None:
     tags = [tag for tag in results.values(at) if gas_named(tag)]
     found = {(_stem(tag), gas_named(tag)) for tag in tags}
     stems = {stem for stem, _ in found}
-    if "" in stems or len(found) == len({gas for _, gas in found}):
+    numbered = any(map(str.isdigit, "".join(stems)))  # unlike "Dissolved" and "Free"
+    if "" in stems or not numbered or len(found) == len({gas for _, gas in found}):
         return
     split = {tag: _split(tag, stems) for tag in results.values(at)}
     assets: list[Cell] = []

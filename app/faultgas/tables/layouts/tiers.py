@@ -1,19 +1,19 @@
 """A header that is spread over several rows becomes one text for each column."""
 
 from collections import Counter
+from itertools import pairwise
 
 from faultgas.tables.cells import MAX_COLUMNS, Row, check_columns, text_of
 from faultgas.tables.dates import is_date
 from faultgas.tables.headers import (
     gas_named,
-    is_about_another_quantity,
     is_unit,
     other_unit,
     rank,
     states_ppm,
 )
 from faultgas.tables.numbers import is_value
-from faultgas.tables.vocabulary import FIELD_WORDS
+from faultgas.tables.vocabulary import CURRENT_WORDS, FIELD_WORDS, words
 
 
 def read_headers(rows: list[Row], start: int) -> tuple[list[str], int, bool]:
@@ -37,14 +37,17 @@ def read_headers(rows: list[Row], start: int) -> tuple[list[str], int, bool]:
         return headers, body, False
     borrowed = any(up and own in ("", up) for own, up in zip(headers, above, strict=True))
     gases = Counter(map(gas_named, headers))
-    # A row of statements, such as "Load, 80 %", heads nothing.
-    stating = any(is_value(text) or is_date(text) for text in above)
-    headings = [""] * len(above) if stating else _spread(above)
-    headers = [
-        _with_upper(own, wide, gases[gas_named(own)] > 1) if own else up
-        for own, up, wide in zip(headers, above, headings, strict=True)
-    ]
-    return headers, body, borrowed
+    merged, unit = [], None
+    for own, up, heading in zip(headers, above, _spread(above), strict=True):
+        gas = gas_named(own)
+        if up:  # A heading that starts over another test has that test's unit.
+            unit = other_unit(up) if gas and borrowed else None
+        if gas:
+            own = f"{heading} {own}".strip() if gases[gas] > 1 else _with_unit(own, unit)
+        elif own and not _names_a_field(own) and _names_a_field(f"{heading} {own}"):
+            own = f"{heading} {own}"
+        merged.append(own or up)
+    return merged, body, borrowed
 
 
 def _texts(row: Row, width: int) -> list[str]:
@@ -69,10 +72,15 @@ def _describes_gases(headers: list[str], under: list[str]) -> bool:
 def _divides_gases(headers: list[str], row: Row) -> bool:
     """Whether a gas heads several columns, such as its limit and its result."""
     cells = row[: len(headers)]
+    texts = _texts(cells, len(headers))
     return not any(is_value(cell) or is_date(cell) for cell in cells) and any(
-        gas_named(headers[at - 1]) and not headers[at] and text_of(cells[at - 1]) and text_of(cell)
-        for at, cell in enumerate(cells[1:], 1)
+        gas_named(header) and not beside and all(under) and any(map(_heads_a_result, under))
+        for (header, beside), under in zip(pairwise(headers), pairwise(texts), strict=True)
     )
+
+
+def _heads_a_result(text: str) -> bool:
+    return is_unit(text) or not CURRENT_WORDS.isdisjoint(words(text))
 
 
 def _with_lower(header: str, under: str) -> str:
@@ -80,17 +88,9 @@ def _with_lower(header: str, under: str) -> str:
     return f"{header} {under}".strip() if under != header and (measured or not header) else header
 
 
-def _with_upper(header: str, heading: str, repeated: bool) -> str:
-    """A heading counts where it gives a gas its unit, tells two apart, or completes a name."""
-    joined = f"{heading} {header}".strip()
-    if gas_named(header):
-        if repeated:
-            return joined
-        unit = None if is_about_another_quantity(heading) else other_unit(heading)
-        has_its_own = other_unit(header) or states_ppm(header)
-        return f"{header} {unit.rstrip(')')}" if unit and not has_its_own else header
-    completes = not _names_a_field(header) and _names_a_field(joined)
-    return joined if completes else header
+def _with_unit(header: str, unit: str | None) -> str:
+    has_its_own = other_unit(header) or states_ppm(header)
+    return f"{header} {unit.rstrip(')')}" if unit and not has_its_own else header
 
 
 def _names_a_field(header: str) -> bool:
