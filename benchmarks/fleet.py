@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import psycopg
 
 from benchmarks.harness import (
     BIN,
@@ -27,6 +28,7 @@ from benchmarks.harness import (
     seconds,
     serving,
 )
+from benchmarks.postgres import running_postgres
 from benchmarks.samples import PATTERNS, fleet_csv, varied
 from faultgas.domain.gases import FAULT_GASES
 
@@ -208,9 +210,7 @@ def _time_the_reads(server: Server, assets: int) -> None:
 
 def postgresql() -> None:
     """The posts of `stored`. Each replica has its own monitors, and the replicas share a core."""
-    from tests.support import running_postgres
-
-    with running_postgres(fsync=True) as database:
+    with running_postgres(free_port(), fsync=True) as database:
         for replicas in (1, 2):
             url = database.new_database()
             with ExitStack() as running, ThreadPoolExecutor() as clients:
@@ -235,8 +235,6 @@ def postgresql() -> None:
 
 def _database_work(url: str) -> tuple[float, int]:
     """The CPU seconds of the server's live processes, and the number of samples stored."""
-    import psycopg
-
     with psycopg.connect(url) as connection:
         others = "SELECT pid FROM pg_stat_activity WHERE pid <> pg_backend_pid()"
         used = sum(Server(0, pid).cpu_seconds() for (pid,) in connection.execute(others))
