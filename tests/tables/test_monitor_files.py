@@ -81,3 +81,9 @@ def test_short_dates_that_would_lie_in_the_future_may_have_the_year_first(monkey
     monkeypatch.setattr("faultgas.tables.dates.datetime", In2026)
     text = readings(["24-04-29", "24-04-30"], ROW)
     assert fields(text, **taking(stop(text)))[1]["sampled_at"] == "2024-04-30T00:00:00Z"
+
+
+@pytest.mark.parametrize("header", ["Oil Source", "Tank"])
+def test_the_tanks_that_one_monitor_samples_are_kept_apart(header):
+    samples = fields(f"{header},H2\nTank A,420\nTank B,5")
+    assert [sample["position"] for sample in samples] == ["Tank A", "Tank B"]

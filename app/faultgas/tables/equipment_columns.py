@@ -16,6 +16,7 @@ from faultgas.tables.table import Table
 from faultgas.tables.vocabulary import FIELD_WORDS, word_set, words
 
 _OLTC = re.compile(r"(?<![a-z])(?:o?ltc|tap.?changers?|diverters?|рпн)(?![a-z])", re.IGNORECASE)
+_ONE_OF_THE_TANKS = re.compile(r"tank ?[a-z0-9]", re.IGNORECASE)
 _FLUIDS_IN_NORMS = word_set("natural synthetic ester fr3 midel silicone mineral non not no")
 #: A column with more different words than this is free text.
 _MOST_KINDS = 40
@@ -31,6 +32,7 @@ def find_equipment(table: Table, options: ReadOptions) -> None:
         if not table.holds(index, is_value) and len(values := table.values(index)) <= _MOST_KINDS
     }
     _find_tank(table, kinds)
+    _find_monitored_tanks(table, kinds)
     for field, named, usual, given in (
         ("fluid", fluid_named, "mineral", options.fluid),
         ("compartment", compartment_named, "main_tank", options.compartment),
@@ -104,6 +106,19 @@ def _find_tank(table: Table, kinds: dict[int, list[str]]) -> None:
     for index in kinds:
         if words(table.headers[index]) == ["tank"]:
             table.helping[index] = "position"
+
+
+def _find_monitored_tanks(table: Table, kinds: dict[int, list[str]]) -> None:
+    """One monitor may sample the three tanks of a bank in turn, and each has its own history."""
+    if "position" in {*table.columns, *table.helping.values()}:
+        return
+    for index in (*kinds, *(i for name, i in table.columns.items() if name == "compartment")):
+        values = table.values(index)
+        if len(values) > 1 and all(map(_ONE_OF_THE_TANKS.fullmatch, values)):
+            if table.columns.get("compartment") == index:
+                del table.columns["compartment"]
+            use_column(table, index, "position", f"it holds {listed(values, 3)}")
+            return
 
 
 def note_tap_changers(table: Table) -> None:

@@ -182,7 +182,7 @@ def _nothing_to_read(sheets: list[Sheet], tables: list[Table]) -> FileError:
         return FileError(message("no_gases", "No gas columns were found."))
     first = table.rows[0][: len(table.headers)]
     if 2 * sum(map(is_value, first)) >= len(first):
-        cause = "The file has no header. Say what its columns hold by position, as in #2=h2."
+        cause = "The file has no header. Say what its columns hold, by position."
     else:
         table.headers = list(map(text_of, first))
         del table.rows[0]
