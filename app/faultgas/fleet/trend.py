@@ -24,7 +24,7 @@ from faultgas.fleet.paging import Row, every_row
 from faultgas.fleet.queries import Queries
 from faultgas.fleet.records import stored_sample
 from faultgas.standards.diagrams import positions
-from faultgas.standards.ieee import dga_status
+from faultgas.standards.ieee import TABLE_1, TABLE_2, table_column
 from faultgas.standards.limits import MethodSet
 from faultgas.standards.profiles import Profiles
 
@@ -172,9 +172,8 @@ def _add_limits(trend: Trend, sample: Sample, details: AssetDetails, profiles: P
         age = sample.age_years
         if age is None and details.year_built and sample.sampled_at:
             age = max(sample.sampled_at.year - details.year_built, 0)
-        pairs = (
-            dga_status(np.array([sample.ppm]), np.array([age], dtype=float)).limits[0].T.tolist()
-        )
+        column = table_column(sample.ppm, age)
+        pairs = list(zip(TABLE_1[column].tolist(), TABLE_2[column].tolist(), strict=True))
         trend["limit_names"] = ["IEEE Table 1", "IEEE Table 2"]
     else:
         pairs = list(zip(profile.watch, profile.high, strict=True))
