@@ -16,14 +16,20 @@ from faultgas.diagnosis.paper import paper_of
 from faultgas.diagnosis.periods import DAY, write_date, write_instant
 from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import Loss, OpenFinding
-from faultgas.diagnosis.status_report import no_status, report_status
+from faultgas.diagnosis.status_report import (
+    no_status,
+    reasons_of,
+    report_status,
+    skipped_tests,
+    tests_run,
+)
 from faultgas.diagnosis.stepping_down import SURVEILLANCE
 from faultgas.diagnosis.unmodelled import scope_notices
 from faultgas.domain.diagnosis import DgaStatus, Diagnosis, Increase, Outline, Quality
 from faultgas.domain.faults import DESCRIPTIONS, FAMILIES, Priority
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
 from faultgas.domain.samples import Notice
-from faultgas.standards.ieee import OVER_TABLE_1, Status
+from faultgas.standards.ieee import TABLE_1
 from faultgas.standards.limits import MethodSet
 from faultgas.standards.methods import Answers, apply_methods
 
@@ -41,13 +47,7 @@ class Answerer:
 
     def __init__(self, batch: Batch, rows: Sequence[int], model_version: str) -> None:
         self._batch, self._version = batch, model_version
-        status, levels = batch.status, batch.levels
-        if len(rows) < len(batch.cases):
-            status = Status(
-                status.column[rows], status.values[rows], status.limits[rows], status.over[rows]
-            )
-            levels = [levels[row] for row in rows]
-        self._statuses = dict(zip(rows, report_status(status, levels), strict=True))
+        self._tests_run = tests_run(batch.ppm, batch.trends) if batch.whole else []
         self._methods = _methods(batch, rows)
 
     def diagnosis(self, row: int, judgement: Judgement) -> Diagnosis:
@@ -61,9 +61,13 @@ class Answerer:
         warnings = [warning.copy() for warning in sample.warnings] if sample.warnings else []
         status: DgaStatus
         if judgement.level is not None:
-            status = self._statuses[row]
+            found, whole = self._batch.statuses[row], row in self._batch.whole
+            # A table has no column for the reasons, but without a finding they give its sentence.
+            reasons = reasons_of(found) if whole or not lead else []
+            skipped = skipped_tests(self._tests_run[row]) if whole else []
+            status = report_status(found, reasons, skipped)
             if sample.non_detects:
-                limits = self._batch.status.limits[row, OVER_TABLE_1].tolist()
+                limits = TABLE_1[found.column].tolist()
                 warnings += notices.coarse_non_detects(sample, limits)
             _add_gas_notices(warnings, case, judgement, answers, complete)
         elif sample.has_signal:
@@ -118,7 +122,7 @@ class Answerer:
 
 
 def _methods(batch: Batch, rows: Sequence[int]) -> dict[int, Answers]:
-    if len(rows) == len(batch.cases) and all(batch.modelled):
+    if rows and len(rows) == len(batch.cases) and all(batch.modelled):
         return dict(enumerate(apply_methods(batch.ppm)))
     groups: dict[MethodSet, list[int]] = defaultdict(list)
     for row in rows:

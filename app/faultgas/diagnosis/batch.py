@@ -1,7 +1,7 @@
 """Many cases judged together: the IEEE status and the networks each run once for all of them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -9,19 +9,33 @@ from msgspec import Struct
 
 from faultgas.diagnosis import unmodelled
 from faultgas.diagnosis.case import Case
-from faultgas.diagnosis.changes import NO_PAST, find_trends
+from faultgas.diagnosis.changes import NO_PAST, Past, find_trends
 from faultgas.diagnosis.checks import resting
-from faultgas.diagnosis.levels import assess_levels
+from faultgas.diagnosis.levels import (
+    BETWEEN,
+    HEALTHY,
+    HIGH,
+    LOW,
+    gas_level,
+    is_over_a_limit,
+    rising_gases,
+)
 from faultgas.diagnosis.ranks import ALARMS, RANK
 from faultgas.diagnosis.state import Gases, OpenFinding
-from faultgas.diagnosis.status_report import status_levels
 from faultgas.diagnosis.stepping_down import SURVEILLANCE
 from faultgas.domain.diagnosis import Basis, Level
-from faultgas.domain.faults import GasLevel, Priority
+from faultgas.domain.faults import Priority
 from faultgas.domain.gases import C2H2, C2H6, CH4, GASES, KEY_GASES
-from faultgas.model.verdict_table import Verdict, VerdictTable
+from faultgas.model.verdict_table import Verdict, VerdictTable, no_verdict
 from faultgas.model.verdicts import Model
-from faultgas.standards.ieee import OVER_TABLE_1, dga_status
+from faultgas.standards.ieee import (
+    TABLE_1,
+    Status,
+    Trends,
+    add_trend_tests,
+    status_by_levels,
+    table_column,
+)
 from faultgas.standards.profiles import Profile
 
 #: Less new gas than this, in all, is too little to name a fault from.
@@ -29,7 +43,7 @@ ENOUGH_NEW_GAS = 15
 
 _FIVE = len(KEY_GASES)
 _BLANK = [math.nan] * len(GASES)
-_LOW, _BETWEEN, _HIGH = int(GasLevel.LOW), int(GasLevel.BETWEEN), int(GasLevel.HIGH)
+_NO_VERDICTS = VerdictTable.blank(0)
 
 
 class Naming(Struct, gc=False):
@@ -57,85 +71,79 @@ class Batch:
     get the branches, and the verdict on the totals where the fault is named from other gases."""
 
     def __init__(
-        self, model: Model, cases: Sequence[Case], answered: Sequence[int], whole: Sequence[int]
+        self, model: Model, cases: Sequence[Case], answered: Sequence[int], whole: Container[int]
     ) -> None:
-        self.cases, self._branches = cases, bool(whole)
+        self.cases, self.whole = cases, whole
         self.modelled: list[bool] = []
-        rows, ages, self._has_history = [], [], False
+        self.statuses: list[Status] = []
+        rows, has_history = [], False
         for case in cases:
             modelled = case.profile.networks and case.sample.has_signal
+            ppm, past = case.sample.ppm if modelled else _BLANK, case.past or NO_PAST
             self.modelled.append(modelled)
-            rows.append(case.sample.ppm if modelled else _BLANK)
-            ages.append(math.nan if case.age_years is None else case.age_years)
-            self._has_history = self._has_history or case.past is not None
-        self.ppm, self._ages = np.array(rows or np.empty((0, len(GASES)))), np.array(ages)
-        trends = None
-        if self._has_history and any(case.past and case.past.points for case in cases):
-            trends = find_trends(self.ppm, [case.past or NO_PAST for case in cases])
-        self.status = dga_status(self.ppm, self._ages, trends)
-        self.levels = status_levels(self.status)
-        self._gas_levels, self._over_a_limit = assess_levels(self.status, trends)
+            self.statuses.append(_status(ppm, case, past))
+            rows.append(ppm)
+            if past.points:
+                has_history = True
+        self.ppm = np.array(rows)
+        self.trends: Trends | None = None
+        if has_history:
+            self.trends = find_trends(self.ppm, [case.past or NO_PAST for case in cases])
+            rising = rising_gases(self.trends, *add_trend_tests(self.statuses, self.trends))
+            self._gas_levels = list(map(gas_level, rows, self.statuses, rising))
+        else:
+            self._gas_levels = list(map(gas_level, rows, self.statuses))
         self._namings: dict[int, Naming] = {}
-        for row in answered:
-            case = cases[row]
-            if case.findings and (naming := _naming(case)):
-                self._namings[row] = naming
-            if case.sample.non_detects and self._gas_levels[row] == GasLevel.HEALTHY:
-                # Acetylene is known to be absent only if its detection limit is low.
-                limit = self.status.limits[row, OVER_TABLE_1, C2H2]
-                if case.sample.upper_bounds()[C2H2] > limit:
-                    self._gas_levels[row] = _LOW
-        self._run_networks(model, answered, whole)
+        self._run_networks(model, answered)
         #: What each case calls for if it has no finding.
         self.calm_priorities = list(map(self._calm_priority, range(len(cases))))
-        if trends is not None:
+        if has_history:
             self._look_past_resamples()
 
-    def _run_networks(self, model: Model, answered: Sequence[int], whole: Sequence[int]) -> None:
-        levels, over_a_limit = self._gas_levels, self._over_a_limit
-        # A finding rules out `normal`. The totals' own verdict serves if it does so too.
-        named = {
-            row: naming.gases
-            for row, naming in self._namings.items()
-            if self.modelled[row] and (naming.rests_on != "totals" or levels[row] != _HIGH)
-        }
-        rows, ppm = whole, self.ppm[:, :_FIVE]
-        twins: dict[int, int] = {}
-        if len(whole) < len(self.cases) or self._has_history:
-            # At status 1 a fault still calls for `watch`, and only the networks can name one.
-            undecided = [r for r, g in enumerate(levels) if g == _BETWEEN and self.levels[r] == 1]
-            # A laboratory's condition rests on the very gases of its last sample.
-            first: dict[tuple[int, int, bool], int] = {}
-            for row in sorted({*whole, *undecided, *(set(answered) - named.keys())}):
-                key = id(self.cases[row].sample.ppm), levels[row], over_a_limit[row]
-                if self.modelled[row] and first.setdefault(key, row) != row:
-                    twins[row] = first[key]
-            rows = list(first.values())
-            ppm = ppm[rows]
-            levels, over_a_limit = [levels[r] for r in rows], [over_a_limit[r] for r in rows]
-        # A finding's gases are the same from sample to sample, so each is judged once.
-        places: dict[Gases, int] = {}
-        if named:
-            places = {gases: len(rows) + n for n, gases in enumerate(dict.fromkeys(named.values()))}
-            ppm = np.concatenate([ppm, list(places)])
-            levels = levels + [_HIGH] * len(places)
-            over_a_limit = over_a_limit + [True] * len(places)
-        verdicts = []
-        if levels:
-            table = model.judge(ppm, np.array(levels), np.array(over_a_limit))
-            verdicts = table.rows(self._branches)
-        self._totals = dict(zip(rows, verdicts, strict=False))
-        for row, twin in twins.items():
-            self._totals[row] = _copy(self._totals[twin])
-        self._named = {row: _copy(verdicts[places[gases]]) for row, gases in named.items()}
+    def _run_networks(self, model: Model, answered: Sequence[int]) -> None:
+        levels, statuses = self._gas_levels, self.statuses
+        # Five gases, their GasLevel and whether they are over a limit. A finding's gases are the
+        # same from sample to sample, and a condition's are its last sample's: each is judged once.
+        questions: dict[tuple[float, ...], int] = {}
+        #: By a case's row, the row of the verdict on its totals, and on the gases that it names.
+        self._totals: dict[int, int] = {}
+        self._named: dict[int, int] = {}
+        # At status 1 a fault still calls for `watch`, and only the networks can name one.
+        in_total = [r for r, g in enumerate(levels) if g == BETWEEN and statuses[r].level == 1]
+        for row in answered:
+            case = self.cases[row]
+            naming = _naming(case) if case.findings else None
+            if naming:
+                self._namings[row] = naming
+            if not self.modelled[row]:
+                continue
+            if levels[row] == HEALTHY and case.sample.non_detects:
+                # Acetylene is known to be absent only if its detection limit is low.
+                limit = TABLE_1[statuses[row].column, C2H2]
+                levels[row] = LOW if case.sample.upper_bounds()[C2H2] > limit else HEALTHY
+            if naming:
+                # A finding rules out `normal`.
+                question = (*naming.gases, HIGH, True)
+                self._named[row] = questions.setdefault(question, len(questions))
+            if not naming or (naming.rests_on == "increase" and row in self.whole):
+                in_total.append(row)
+        for row in in_total:
+            five = self.cases[row].sample.ppm[:_FIVE]
+            question = (*five, levels[row], is_over_a_limit(statuses[row]))
+            self._totals[row] = questions.setdefault(question, len(questions))
+        self._verdicts = _NO_VERDICTS
+        if questions:
+            asked = np.array(list(questions), dtype=float)
+            level, over_a_limit = asked[:, _FIVE].astype(np.intp), asked[:, -1].astype(bool)
+            self._verdicts = model.judge(asked[:, :_FIVE], level, over_a_limit)
 
     def _calm_priority(self, row: int) -> Priority | None:
         case = self.cases[row]
         if not self.modelled[row]:
             return resting(case.profile, case.sample)[0] if case.sample.has_signal else None
-        if self.levels[row] > 1:
+        if self.statuses[row].level > 1:
             return "watch"
-        if (totals := self._totals.get(row)) and totals.fault not in (None, "normal"):
+        if self._gas_levels[row] == BETWEEN and self._verdicts.names_a_fault(self._totals[row]):
             return "watch"
         if has_own_watch_limits(case.profile):
             return resting(case.profile, case.sample)[0]
@@ -150,12 +158,11 @@ class Batch:
             for past in case.other_pasts
         ]
         if pairs:
-            rows = [row for row, _ in pairs]
-            ppm = self.ppm[rows]
-            trends = find_trends(ppm, [past for _, past in pairs])
-            levels = status_levels(dga_status(ppm, self._ages[rows], trends))
-            for row, level in zip(rows, levels, strict=True):
-                if level > 1:
+            statuses = [_status(self.cases[r].sample.ppm, self.cases[r], past) for r, past in pairs]
+            rows, pasts = zip(*pairs, strict=True)
+            add_trend_tests(statuses, find_trends(self.ppm[list(rows)], pasts))
+            for row, status in zip(rows, statuses, strict=True):
+                if status.level > 1:
                     self.calm_priorities[row] = "watch"
 
     def judgement(self, row: int) -> Judgement:
@@ -165,20 +172,27 @@ class Batch:
         if case.findings and (sample.has_signal or sample.furfural is not None):
             found = case.findings[0].priority
             priority = found if RANK[found] > RANK[priority] else priority
+        whole = row in self.whole
         if self.modelled[row]:
-            verdict = self._named.get(row) or self._totals[row]
-            return Judgement(priority, self.levels[row], verdict, self._totals.get(row), naming)
+            verdicts, totals = self._verdicts, None
+            verdict = verdicts.verdict((self._named if naming else self._totals)[row], whole)
+            if whole and naming and naming.rests_on == "increase":
+                totals = verdicts.verdict(self._totals[row], branches=False)
+            return Judgement(priority, self.statuses[row].level, verdict, totals, naming)
         if not sample.has_signal:
-            blank = VerdictTable.blank(1).rows()[0]
-            return Judgement(priority, None, blank, blank, None)
+            return Judgement(priority, None, no_verdict(), None, None)
         five = sample.ppm[:_FIVE]
         faulty = any(map(_shows_a_fault, case.findings))
-        verdict = totals = unmodelled.verdict(case.profile, five, faulty, self._branches)
+        verdict = totals = unmodelled.verdict(case.profile, five, faulty, whole)
         if naming and naming.rests_on != "totals":
-            verdict = unmodelled.verdict(case.profile, naming.gases, True, self._branches)
+            verdict = unmodelled.verdict(case.profile, naming.gases, True, whole)
         else:
             naming = None
         return Judgement(priority, None, verdict, totals, naming)
+
+
+def _status(ppm: Sequence[float], case: Case, past: Past) -> Status:
+    return status_by_levels(ppm, table_column(ppm, case.age_years, past.was_breathing))
 
 
 def _naming(case: Case) -> Naming | None:
@@ -203,22 +217,6 @@ def _can_name_a_fault(gas: str, increase: Gases) -> bool:
     """Heat makes methane with its ethane. New ethane without it is no pattern that a fault has."""
     return sum(increase) >= ENOUGH_NEW_GAS and (
         gas != "c2h6" or increase[CH4] >= increase[C2H6] / 10
-    )
-
-
-def _copy(verdict: Verdict) -> Verdict:
-    return Verdict(
-        verdict.fault,
-        verdict.probabilities.copy(),
-        verdict.family_probabilities.copy(),
-        verdict.uncertainty,
-        verdict.conflict,
-        verdict.candidates.copy(),
-        {
-            name: {"probabilities": branch["probabilities"].copy(), "weight": branch["weight"]}
-            for name, branch in verdict.branches.items()
-        },
-        verdict.atypical,
     )
 
 

@@ -3,7 +3,9 @@
 The standard expects laboratory samples, months apart, so a monitor's are thinned to one a month.
 """
 
+import struct
 from collections.abc import Sequence
+from itertools import starmap
 from operator import gt
 
 import numpy as np
@@ -22,6 +24,8 @@ EARLIER_POINTS = 5
 MOST_POINTS = 100
 
 _GASES = len(FAULT_GASES)
+_NO_POINTS = [NO_POINT] * EARLIER_POINTS
+_PACKED_POINT = struct.Struct(f"{1 + _GASES}d")
 
 
 class Past(Struct, frozen=True, gc=False):
@@ -88,48 +92,51 @@ def pasts_without_resamples(series: Series, at: float) -> list[Past]:
 
 def find_trends(ppm: Floats, pasts: Sequence[Past]) -> Trends:
     """For (n, 9) gases and the past of each."""
-    flat: list[float] = []
+    listed: list[Point] = []
     for past in pasts:
-        for point in reversed(past.points):
-            flat += point
-        flat += NO_POINT * (EARLIER_POINTS - len(past.points))
-    table = np.array(flat).reshape(len(pasts), EARLIER_POINTS, 1 + _GASES)
-    points = table[:, :, 1:]  # (n, 5, 7), newest first
-    years = (table[:, :, 0] - np.array([past.at for past in pasts])[:, None]) / YEAR
-
+        listed += _NO_POINTS[len(past.points) :]
+        listed += past.points
+    table = _as_array(listed).reshape(len(pasts), EARLIER_POINTS, -1).swapaxes(0, 1)[::-1]
     now = ppm[:, :_GASES]
-    newest_measured = (~np.isnan(points)).argmax(axis=1, keepdims=True)
-    previous = np.take_along_axis(points, newest_measured, axis=1)[:, 0]
-    latest = now
+    # The sample itself, and then its earlier points, newest first.
+    values = np.empty((1 + EARLIER_POINTS, *now.shape))
+    values[0], values[1:] = now, table[:, :, 1:]
+    years = np.zeros_like(values)
+    years[1:] = (table[:, :, :1] - np.array([past.at for past in pasts])[:, None]) / YEAR
+
+    measured = values == values
+    previous = values[-1].copy()
+    for point in range(EARLIER_POINTS - 1, 0, -1):
+        np.copyto(previous, values[point], where=measured[point])
     if rows := [row for row, past in enumerate(pasts) if past.before]:
-        smoothed = np.array([pasts[row].smoothed for row in rows])
-        before = np.array([pasts[row].before for row in rows])
-        month_ago = np.array([pasts[row].month_ago for row in rows])[:, 1:]
+        monitors, index = [pasts[row] for row in rows], np.array(rows)
+        smoothed = _as_array([(past.at, *past.smoothed) for past in monitors])[:, 1:]
+        before = _as_array([(past.at, *past.before) for past in monitors])[:, 1:]
+        month_ago = _as_array([past.month_ago for past in monitors])[:, 1:]
         # The lower of the two catches both a sudden jump and a month's steady climb.
-        previous[rows] = np.fmin(before, month_ago)
-        latest = now.copy()
-        latest[rows] = np.where(now[rows] > 0, smoothed, now[rows])
-
-    rate, span, origin = _fit_rates(latest, points, np.where(years == years, years, 0))
-    was_breathing = np.array([past.was_breathing for past in pasts])
-    return Trends((now - previous).round(6), previous, rate, span, origin, was_breathing)
+        previous[index] = np.fmin(before, month_ago)
+        values[0, index] = np.where(now[index] > 0, smoothed, now[index])
+    return Trends((now - previous).round(6), previous, *_fit_rates(values, years))
 
 
-def _fit_rates(latest: Floats, points: Floats, years: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each gas's least-squares slope, its span in years and the fitted value at its start.
+def _as_array(points: list[Point]) -> Floats:
+    """Twice as fast as `np.array`, which looks at the type of every number."""
+    packed = b"".join(starmap(_PACKED_POINT.pack, points))
+    return np.frombuffer(packed).reshape(len(points), 1 + _GASES)
+
+
+def _fit_rates(values: Floats, years: Floats) -> tuple[Floats, Floats, Floats]:
+    """From (6, n, 7) points: each gas's least-squares slope, its span in years and the fitted
+    value at its start.
 
     There is a rate where three or more points of the last 24 months span four months or more.
     """
-    values = np.concatenate([latest[:, None], points], axis=1)  # (n, 6, 7)
-    times = np.concatenate([np.zeros((len(years), 1)), years], axis=1)[:, :, None]
     # 24 calendar months are 731 days when they hold a leap day.
-    used = (values == values) & (times >= -731 / 365.25)
-    count = used.sum(axis=1)
-    span = -(times * used).min(axis=1)
-    valid = used[:, 0] & (count >= 3) & (span >= 4 / 12)
-    count = np.where(valid, count, np.nan)
-    values = np.where(used, values, 0)
-    mean_time, mean_value = (times * used).sum(axis=1) / count, values.sum(axis=1) / count
-    centred = (times - mean_time[:, None]) * used
-    rate = (centred * values).sum(axis=1) / (centred * centred).sum(axis=1)
+    used = (values == values) & (years >= -731 / 365.25)
+    values, years = np.where(used, values, 0), np.where(used, years, 0)
+    count, span = used.sum(axis=0), -years.min(axis=0)
+    count = np.where(used[0] & (count >= 3) & (span >= 4 / 12), count, np.nan)
+    mean_time, mean_value = years.sum(axis=0) / count, values.sum(axis=0) / count
+    centred = (years - mean_time) * used
+    rate = (centred * values).sum(axis=0) / (centred * centred).sum(axis=0)
     return rate.round(6), span, mean_value - rate * (span + mean_time)

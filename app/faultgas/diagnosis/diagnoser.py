@@ -57,7 +57,7 @@ class Diagnoser:
         """Each sample, with the earlier samples of its series and compartment as its history.
 
         A sample stands alone if it has no date, or its series is None. `branches=False` is for
-        tables: it leaves `branches` and `increase` empty.
+        tables: it leaves `branches`, `increase` and the lists in `status` incomplete.
         """
         groups: dict[Hashable, list[int]] = defaultdict(list)
         for row, (sample, name) in enumerate(zip(samples, series, strict=True)):
@@ -166,7 +166,7 @@ class Diagnoser:
             cases += found
         judged = [*answered, *range(first_candidate, len(cases))]
         worded = judged if detail == "diagnosis" else judged[len(answered) :]
-        batch = Batch(self.model, cases, judged, worded)
+        batch = Batch(self.model, cases, judged, set(worded))
         answerer = Answerer(batch, worded, self.model.version)
 
         progress = []

@@ -15,6 +15,8 @@ from faultgas.model.images import ImageStyle, render
 NETWORKS = ("lstm", "cnn", "dbn")
 #: Images go through the CNN this many pixels at a time, which bounds its memory.
 PIXELS_PER_RUN = 64 * 16 * 16
+#: The other branches take this many samples at a time, which keeps their weights in the cache.
+SAMPLES_PER_RUN = 1024
 
 
 @dataclass(frozen=True)
@@ -50,22 +52,23 @@ class Branches:
         self.imaging = imaging
         self.names = list(graphs)
         self._sessions = [open_session(graph) for graph in graphs.values()]
-        self._step = max(1, PIXELS_PER_RUN // imaging.size**2)
+        images = max(1, PIXELS_PER_RUN // imaging.size**2)
+        self._steps = [images if name == "cnn" else SAMPLES_PER_RUN for name in graphs]
         #: Called with a branch's name and the seconds that it just took.
         self.on_run: Callable[[str, float], None] = lambda name, seconds: None
 
     def votes(self, ppm: Floats) -> Floats:
         """(n, 5) gases to (n, branches, 7) probabilities."""
         votes = np.empty((len(ppm), len(self.names), len(FAULTS)))
-        for start in range(0, len(ppm), self._step):
-            rows = slice(start, start + self._step)
-            features = log_features(ppm[rows])
-            sequence = gas_sequence(features)
-            for index, name in enumerate(self.names):
-                began = perf_counter()
-                values = branch_input(name, features, sequence, self.imaging)
-                votes[rows, index] = self._sessions[index](values)
-                self.on_run(name, perf_counter() - began)
+        features = log_features(ppm)
+        sequence = gas_sequence(features)
+        for index, name in enumerate(self.names):
+            began, run, step = perf_counter(), self._sessions[index], self._steps[index]
+            for start in range(0, len(ppm), step):
+                rows = slice(start, start + step)
+                values = branch_input(name, features[rows], sequence[rows], self.imaging)
+                votes[rows, index] = run(values)
+            self.on_run(name, perf_counter() - began)
         return votes
 
     def image(self, ppm: Floats) -> Floats32:

@@ -1,9 +1,12 @@
 """The model's answers: as columns for many samples, and as one Verdict for each."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import repeat
 from typing import NamedTuple, Self, get_args
 
 import numpy as np
+from msgspec import Struct
 
 from faultgas.domain.arrays import Bools, Floats, Ints
 from faultgas.domain.diagnosis import Branch
@@ -20,12 +23,13 @@ _STEPS = 10_000  # Figures are given to four decimals.
 _CLASSES = len(FAULTS)
 _UNCERTAINTY = _CLASSES + len(FAMILY_NAMES)
 _NAMES: tuple[Fault | None, ...] = (*FAULTS, None)
+_BETWEEN = int(GasLevel.BETWEEN)
 _EVEN = np.full(_CLASSES, 1 / _CLASSES)
 _IGNORANCE = np.concatenate([_EVEN, _EVEN @ IN_FAMILY, [1, 0]]).round(6)
 _LEVEL_VOTES = (ALLOWED / ALLOWED.sum(axis=1, keepdims=True)).round(4).tolist()
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, gc=False):
     """One sample's answer. It shares nothing mutable with another."""
 
     fault: Fault | None
@@ -48,9 +52,13 @@ class _Sources(NamedTuple):
     level: Ints
 
 
+#: One row of `_Sources`: the names, the votes, the weights and the GasLevel.
+_Votes = tuple[list[str], list[list[float]], list[float], int]
+
+
 @dataclass(slots=True)
 class VerdictTable:
-    """The answers for n samples, as arrays. Only `rows` builds objects for each sample."""
+    """The answers for n samples, as arrays. `verdict` builds the objects for one of them."""
 
     #: An index into FAULTS, or NO_FAULT_NAMED.
     fault: Ints
@@ -60,6 +68,9 @@ class VerdictTable:
     _ranking: Ints
     _candidates: Ints
     _sources: list[_Sources]
+    #: The arrays as plain numbers, row by row, once a verdict has been asked for.
+    _listed: list[tuple[list[float], list[int], int, bool]] | None = None
+    _votes: dict[int, _Votes] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -124,54 +135,62 @@ class VerdictTable:
 
     def candidates(self) -> list[list[Fault]]:
         """For each sample, likeliest first."""
-        return [
-            [FAULTS[ranking[0]]] if count == 1 else [FAULTS[index] for index in ranking[:count]]
-            for ranking, count in zip(
-                self._ranking.tolist(), self._candidates.tolist(), strict=True
-            )
-        ]
+        return [verdict.candidates for verdict in self.rows(branches=False)]
+
+    def names_a_fault(self, row: int) -> bool:
+        return _NAMES[self.fault[row]] not in (None, "normal")
 
     def rows(self, branches: bool = True) -> list[Verdict]:
+        return [self.verdict(row, branches) for row in range(len(self.fault))]
+
+    def verdict(self, row: int, branches: bool = True) -> Verdict:
         """`branches=False` leaves that field empty, which saves over half of the time."""
-        verdicts = []
-        for figures, candidates, atypical in zip(
-            self._figures.tolist(), self.candidates(), self.atypical.tolist(), strict=True
-        ):
-            normal, partial_discharge, discharge, thermal, uncertainty, conflict = figures[
-                _CLASSES:
-            ]
-            families: dict[Family, float] = {
-                "normal": normal,
-                "partial_discharge": partial_discharge,
-                "discharge": discharge,
-                "thermal": thermal,
-            }
-            fault = candidates[0] if candidates else None
-            chances = _by_class(figures[:_CLASSES])
-            verdicts.append(
-                Verdict(fault, chances, families, uncertainty, conflict, candidates, {}, atypical)
-            )
-        for sources in self._sources if branches else ():
-            _add_branches(verdicts, sources)
-        return verdicts
+        if self._listed is None:
+            arrays = self._figures, self._ranking, self._candidates, self.atypical
+            self._listed = list(zip(*[array.tolist() for array in arrays], strict=True))
+        figures, ranking, count, atypical = self._listed[row]
+        candidates = [FAULTS[ranking[0]]] if count == 1 else [FAULTS[i] for i in ranking[:count]]
+        normal, partial_discharge, discharge, thermal, uncertainty, conflict = figures[_CLASSES:]
+        families: dict[Family, float] = {
+            "normal": normal,
+            "partial_discharge": partial_discharge,
+            "discharge": discharge,
+            "thermal": thermal,
+        }
+        return Verdict(
+            candidates[0] if candidates else None,
+            _by_class(figures[:_CLASSES]),
+            families,
+            uncertainty,
+            conflict,
+            candidates,
+            self._branches(row) if branches and candidates else {},
+            atypical,
+        )
 
-
-def _add_branches(verdicts: list[Verdict], sources: _Sources) -> None:
-    # No source is ever wholly sure, and rounding must not say that one is.
-    committed = np.minimum(_rounded(sources.committed), 1 - 1 / _STEPS).tolist()
-    for row, votes, weights, level in zip(
-        sources.rows,
-        _rounded(sources.votes).tolist(),
-        committed,
-        sources.level.tolist(),
-        strict=True,
-    ):
-        branches = verdicts[row].branches
-        for name, vote, weight in zip(sources.names, votes, weights, strict=False):
-            branches[name] = {"probabilities": _by_class(vote), "weight": weight}
-        if level != GasLevel.BETWEEN:
+    def _branches(self, row: int) -> dict[str, Branch]:
+        if not self._votes:
+            for sources in self._sources:
+                self._votes.update(zip(sources.rows, _votes_by_row(sources), strict=True))
+        names, votes, weights, level = self._votes[row]
+        branches: dict[str, Branch] = {}
+        for index, name in enumerate(names):
+            branches[name] = {"probabilities": _by_class(votes[index]), "weight": weights[index]}
+        if level != _BETWEEN:
             vote = _LEVEL_VOTES[level]
             branches["gas_level"] = {"probabilities": _by_class(vote), "weight": weights[-1]}
+        return branches
+
+
+def no_verdict() -> Verdict:
+    return _BLANK.verdict(0)
+
+
+def _votes_by_row(sources: _Sources) -> Iterator[_Votes]:
+    # No source is ever wholly sure, and rounding must not say that one is.
+    committed = np.minimum(_rounded(sources.committed), 1 - 1 / _STEPS).tolist()
+    votes = _rounded(sources.votes).tolist()
+    return zip(repeat(sources.names), votes, committed, sources.level.tolist())
 
 
 def _rounded(figures: Floats) -> Floats:
@@ -182,3 +201,6 @@ def _by_class(figures: list[float]) -> dict[Fault, float]:
     # Spelt out rather than zipped, because it runs for every branch of every sample.
     normal, pd, d1, d2, t1, t2, t3 = figures
     return {"normal": normal, "PD": pd, "D1": d1, "D2": d2, "T1": t1, "T2": t2, "T3": t3}
+
+
+_BLANK = VerdictTable.blank(1)

@@ -3,12 +3,15 @@
 A value equal to a limit is not over it.
 """
 
+from bisect import insort
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count, repeat
 
 import numpy as np
+from msgspec import Struct
 
-from faultgas.domain.arrays import Bools, Floats, Ints
+from faultgas.domain.arrays import Bools, Floats
 from faultgas.domain.diagnosis import Level, Test
 from faultgas.domain.gases import C2H2, FAULT_GASES, N2, O2
 
@@ -60,10 +63,11 @@ TABLE_4 = np.array(
     dtype=np.float64,
 )
 
-_LEVEL_LIMITS = np.stack([TABLE_1, TABLE_2], axis=1)
-# An unknown age is NaN, which sorts last.
-_AGE_EDGES = np.array([10, np.nextafter(30, np.inf), np.inf])
-_AGE_COLUMNS = np.array([1, 2, 3, 0])
+#: For each column: each gas, with its limits in Table 1 and Table 2.
+_COLUMNS: list[list[tuple[int, float, float]]] = [
+    list(zip(count(), table_1, table_2))
+    for table_1, table_2 in zip(TABLE_1.tolist(), TABLE_2.tolist(), strict=True)
+]
 
 
 @dataclass(slots=True)
@@ -77,18 +81,6 @@ class Trends:
     rate: Floats
     years: Floats
     origin: Floats
-    #: (n,) one of the two samples before had O2/N2 above 0.2.
-    was_breathing: Bools
-
-
-@dataclass(slots=True)
-class Status:
-    """The tests, as (n, tests, 7) arrays in the order of TESTS; without trends, the first two."""
-
-    column: Ints
-    values: Floats
-    limits: Floats
-    over: Bools
 
 
 #: Each test's name and table, and the status that failing it gives.
@@ -101,31 +93,13 @@ TESTS: tuple[tuple[Test, int, Level], ...] = (
 OVER_TABLE_1, OVER_TABLE_2, OVER_CHANGE, OVER_RATE = range(len(TESTS))
 
 
-def oxygen_excess(ppm: Floats) -> Floats:
-    """Positive where O2/N2 > 0.2, and NaN where the ratio is unknown, 0/0 included."""
-    oxygen, nitrogen = ppm[:, O2], ppm[:, N2]
-    return np.where(oxygen + nitrogen > 0, 5 * oxygen - nitrogen, np.nan)
+class Status(Struct, gc=False):
+    """One sample's DGA status."""
 
-
-def dga_status(ppm: Floats, age_years: Floats, trends: Trends | None = None) -> Status:
-    """Test (n, 9) gases against the tables. An unknown O2/N2 takes the > 0.2 columns."""
-    sealed = oxygen_excess(ppm) <= 0
-    if trends is not None:
-        sealed &= ~trends.was_breathing
-    column = _AGE_COLUMNS[_AGE_EDGES.searchsorted(age_years, "right")] + UNKNOWN * ~sealed
-    limits = _LEVEL_LIMITS[column]
-    values = ppm[:, None, : len(FAULT_GASES)].repeat(2, axis=1)
-    if trends is None:
-        return Status(column, values, limits, values > limits)
-
-    half = column // UNKNOWN
-    rate_limits = np.where(trends.years < 10 / 12, TABLE_4[half, 0], TABLE_4[half, 1])
-    limits = np.concatenate([limits, TABLE_3[half, None], rate_limits[:, None]], axis=1)
-    values = np.concatenate([values, trends.change[:, None], trends.rate[:, None]], axis=1)
-    over = values > limits
-    fitted_rise = trends.rate[:, C2H2] * trends.years[:, C2H2]
-    over[:, OVER_RATE, C2H2] &= fitted_rise > ACETYLENE_DEAD_BAND + 1e-6
-    return Status(column, values, limits, over)
+    column: int
+    level: Level
+    #: The gas, test, value and limit of each failed test, gas by gas.
+    failed: list[tuple[int, int, float, float]]
 
 
 def table_column(ppm: Sequence[float], age_years: float | None, was_breathing: bool = False) -> int:
@@ -138,3 +112,45 @@ def table_column(ppm: Sequence[float], age_years: float | None, was_breathing: b
     if age_years is None:
         return column
     return column + (1 if age_years < 10 else 2 if age_years <= 30 else 3)
+
+
+def status_by_levels(ppm: Sequence[float], column: int) -> Status:
+    """Tables 1 and 2. Whatever is over Table 2 is over Table 1 too, and only the higher counts."""
+    status = Status(column, 1, [])
+    for gas, table_1, table_2 in _COLUMNS[column]:
+        if ppm[gas] > table_1:
+            if ppm[gas] > table_2:
+                status.level = 3
+                status.failed.append((gas, OVER_TABLE_2, ppm[gas], table_2))
+            else:
+                status.level = 3 if status.level == 3 else 2
+                status.failed.append((gas, OVER_TABLE_1, ppm[gas], table_1))
+    return status
+
+
+def add_trend_tests(statuses: Sequence[Status], trends: Trends) -> tuple[Bools, Bools]:
+    """Tables 3 and 4. Gives the (n, 7) gases whose change, and whose rate, is over its limit."""
+    half = np.array([status.column // UNKNOWN for status in statuses])
+    change_limits = TABLE_3[half]
+    rate_limits = np.where(trends.years < 10 / 12, TABLE_4[half, 0], TABLE_4[half, 1])
+    over_change, over_rate = trends.change > change_limits, trends.rate > rate_limits
+    fitted_rise = trends.rate[:, C2H2] * trends.years[:, C2H2]
+    over_rate[:, C2H2] &= fitted_rise > ACETYLENE_DEAD_BAND + 1e-6
+    _add_failures(statuses, OVER_CHANGE, over_change, trends.change, change_limits)
+    _add_failures(statuses, OVER_RATE, over_rate, trends.rate, rate_limits)
+    return over_change, over_rate
+
+
+def _add_failures(
+    statuses: Sequence[Status], test: int, over: Bools, values: Floats, limits: Floats
+) -> None:
+    rows, gases = over.nonzero()
+    if not len(rows):
+        return
+    level = TESTS[test][2]
+    failures = zip(gases.tolist(), repeat(test), values[over].tolist(), limits[over].tolist())
+    for row, failure in zip(rows.tolist(), failures, strict=True):
+        status = statuses[row]
+        insort(status.failed, failure)
+        if level > status.level:
+            status.level = level
