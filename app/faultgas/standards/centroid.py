@@ -25,7 +25,7 @@ def pentagon_centroid(ppm: Floats) -> Floats:
     The polygon is five triangles that meet at the origin. Each has an area proportional to the
     product of two neighbouring gases, and its centroid at a third of their two vertices' sum.
     """
-    areas = ppm * (ppm @ _NEIGHBOURS)  # of the two triangles that touch each axis
-    scale = (areas @ _TOTAL) * (ppm @ _TOTAL) * (1.5 / 100)
-    centroid: Floats = (ppm * areas) @ _DIRECTIONS / scale
+    areas = ppm * ppm.dot(_NEIGHBOURS)  # of the two triangles that touch each axis
+    scale = areas.dot(_TOTAL) * ppm.dot(_TOTAL) * (1.5 / 100)
+    centroid: Floats = (ppm * areas).dot(_DIRECTIONS) / scale
     return centroid

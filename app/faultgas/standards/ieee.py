@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from faultgas.domain.arrays import Bools, Floats
 from faultgas.domain.diagnosis import Level, Test
-from faultgas.domain.gases import C2H2, FAULT_GASES, N2, O2
+from faultgas.domain.gases import C2H2, N2, O2
 
 # A row for each of FAULT_GASES. Columns: O2/N2 <= 0.2 at an age that is unknown, under 10, 10 to
 # 30 and over 30 years; then the same four for O2/N2 > 0.2.

@@ -1,9 +1,11 @@
 """The published methods that apply to a kind of equipment, as the `methods` of a diagnosis."""
 
 from functools import cache, lru_cache
-from typing import NamedTuple, cast
+from itertools import repeat
+from typing import cast
 
 import numpy as np
+from msgspec import Struct
 
 from faultgas.domain.arrays import Floats
 from faultgas.domain.methods import Methods
@@ -41,7 +43,7 @@ METHOD_SETS: dict[MethodSet, dict[str, Method]] = {
 }
 
 
-class Answers(NamedTuple):
+class Answers(Struct, gc=False):
     methods: Methods
     #: Pentagon 1 names another zone when non-detects are raised to a lower floor.
     depends_on_floor: bool
@@ -55,9 +57,8 @@ def apply_methods(ppm: Floats, method_set: MethodSet = "mineral") -> list[Answer
     """For (n, 5 or more) gases in the order of GASES, NaN where missing."""
     if not METHOD_SETS[method_set]:
         return [Answers(no_methods(), False) for _ in ppm]
-    matches = _rulebook(method_set).match(ppm).tolist()
-    known = [_answers(method_set, *rules) for rules in matches]
-    return [Answers(methods.copy(), depends_on_floor) for methods, depends_on_floor in known]
+    known = map(_answers, repeat(method_set), *_rulebook(method_set).match(ppm).T.tolist())
+    return [Answers(answers.methods.copy(), answers.depends_on_floor) for answers in known]
 
 
 @cache

@@ -25,10 +25,12 @@ _MISSING = len(FAULT_GASES)
 _CENTROID = 2 * _MISSING
 _ONE = _CENTROID + 2 * len(DETECTION_FLOORS)
 _AXES = np.eye(_ONE + 1)
-_FLOORS = np.array(DETECTION_FLOORS)[:, None, None]
+_NOTHING_MEASURED = _AXES[_MISSING:_CENTROID].sum(axis=0) + _AXES[_ONE]
+_FLOORS = np.array(DETECTION_FLOORS)[:, None]
 
 #: Holds where the inputs, weighted by these coefficients, sum to zero or more.
 HalfPlane = tuple[float, ...]
+_ALWAYS: HalfPlane = (0.0,) * (_ONE + 1)
 
 
 @dataclass(frozen=True)
@@ -138,39 +140,44 @@ class Method:
 
 
 class Rulebook:
-    """Several methods compiled into two matrix products."""
+    """Several methods compiled into one matrix product and two tables of indices."""
 
     def __init__(self, methods: Iterable[Method]) -> None:
         tables = [[*method.rules, (method.otherwise, EVERYWHERE)] for method in methods]
         rules = [rule for table in tables for rule in table]
-        planes = list(dict.fromkeys(plane for _, region in rules for plane in region.planes))
+        regions = [(_ALWAYS, *region.planes) for _, region in rules]
+        planes = list(dict.fromkeys(plane for region in regions for plane in region))
         position = {plane: index for index, plane in enumerate(planes)}
         self.answers = np.array([answer for answer, _ in rules], dtype=object)
-        self._planes = np.array(planes).T.copy()
+        self._planes = np.array(planes)
         self._starts = np.cumsum([0] + [len(table) for table in tables[:-1]])
-        # A rule scores its own index plus a penalty for each half-plane that fails, so the lowest
-        # score in a table is the index of its first rule that holds.
-        self._indices = np.arange(len(rules), dtype=np.float32)
-        self._penalties = np.zeros((len(planes), len(rules)), dtype=np.float32)
-        for index, (_, region) in enumerate(rules):
-            self._penalties[[position[plane] for plane in region.planes], index] = len(rules)
+        self._planes_of_rules = _columns([[position[p] for p in region] for region in regions])
+        self._rules_of_methods = _columns(
+            [range(at, at + len(table)) for at, table in zip(self._starts, tables, strict=True)]
+        )
 
     def match(self, ppm: Floats) -> Ints:
         """(n, methods) indices into `answers`."""
         gases = ppm[:, :_MISSING]
         count, width = gases.shape
         known = np.fmax(gases, 0.0)
-        inputs = np.ones((count, _ONE + 1))
-        inputs[:, width:_MISSING] = 0.0
-        np.rint(known * STEPS_PER_PPM, out=inputs[:, :width])
+        inputs = np.empty((count, _ONE + 1))
+        inputs[:] = _NOTHING_MEASURED
+        inputs[:, :width] = np.rint(known * STEPS_PER_PPM)
         inputs[:, _MISSING : _MISSING + width] = np.isnan(gases)
-        centroids = pentagon_centroid(np.maximum(known[:, :5], _FLOORS))  # (floors, n, 2)
-        inputs[:, _CENTROID:_ONE] = centroids.swapaxes(0, 1).reshape(count, _ONE - _CENTROID)
-        fails = (inputs.dot(self._planes) < 0).astype(np.float32)
-        scores = fails.dot(self._penalties) + self._indices
-        first: Ints = np.minimum.reduceat(scores, self._starts, axis=1).astype(np.intp)
+        floored = np.maximum(known[:, None, :5], _FLOORS).reshape(-1, 5)
+        inputs[:, _CENTROID:_ONE] = pentagon_centroid(floored).reshape(count, _ONE - _CENTROID)
+        inside = self._planes.dot(inputs.T) >= 0  # (planes, n)
+        holds = np.logical_and.reduce(inside.take(self._planes_of_rules, axis=0))  # (rules, n)
+        first: Ints = holds.take(self._rules_of_methods, axis=0).argmax(axis=0).T + self._starts
         return first
 
     def __call__(self, ppm: Floats) -> NDArray[np.object_]:
         """(n, methods) answers."""
         return self.answers[self.match(ppm)]
+
+
+def _columns(lists: Sequence[Sequence[int]]) -> Ints:
+    """A column for each list. A short one starts again, which changes neither `all` nor `first`."""
+    height = max(map(len, lists))
+    return np.stack([np.resize(indices, height) for indices in lists], axis=1)

@@ -29,6 +29,9 @@ _OF_A_DIAGNOSIS = (
     *("degree_of_polymerisation", "action", "warnings", "model_version"),
 )
 RESULT_COLUMNS = ("row", *_OF_A_DIAGNOSIS, "error", "skipped")
+NUMBER_COLUMNS = frozenset(
+    ("row", "severity", "uncertainty", "status", "degree_of_polymerisation")
+) | {f"p_{fault}" for fault in FAULTS}
 
 Columns = list[Sequence[Cell]]
 

@@ -1,17 +1,17 @@
 """A diagnosed file as JSON, or as CSV or XLSX with the user's own columns kept."""
 
+import contextlib
 import io
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, time, timedelta
 from itertools import starmap
-from typing import Literal
+from typing import Literal, cast
 
 import orjson
 
 from faultgas.tables.cells import Cell, text_of
 from faultgas.tables.plain_text import escape
-from faultgas.tables.result_columns import Columns, ResultTable
+from faultgas.tables.result_columns import NUMBER_COLUMNS, RESULT_COLUMNS, ResultTable
 from faultgas.tables.results import Results, as_json, as_outline
 from faultgas.tables.rows import SampleFile
 from faultgas.tables.streams import json_results
@@ -19,7 +19,6 @@ from faultgas.tables.summary import summary
 
 Form = Literal["json", "outline", "csv", "xlsx"]
 
-_NUMBERS = {float, int, type(None)}
 #: The most that a workbook's cell can hold.
 _LONGEST_TEXT = 32_767
 
@@ -35,36 +34,42 @@ def write(form: Form, file: SampleFile, results: Results) -> Iterator[bytes]:
 def _csv_pieces(file: SampleFile, results: Results) -> Iterator[bytes]:
     """By column, which takes a third of the time of `csv.writer`: most of a column repeats."""
     table, mark = ResultTable(file), file.delimiter
-    quoted = re.compile(f'["\r\n{re.escape(mark)}]')
-    special = re.compile(f"[\"\r\n{re.escape(mark)}]|\0[-=+@\t']")
+    needs_care = ('"', "\r", "\n", mark, *(f"\0{first}" for first in "-=+@\t'"))
 
     def text(cell: Cell) -> str:
         plain = escape(cell) if isinstance(cell, str) else text_of(cell)
-        return '"' + plain.replace('"', '""') + '"' if quoted.search(plain) else plain
+        if mark in plain or '"' in plain or "\n" in plain or "\r" in plain:
+            return '"' + plain.replace('"', '""') + '"'
+        return plain
 
-    def texts(column: Sequence[Cell], is_own: bool) -> Sequence[str]:
-        kinds = set(map(type, column))
-        if kinds <= _NUMBERS and not is_own:
-            numbers = orjson.dumps(column)[1:-1].decode().replace("null", "").split(",")
-            if file.decimal == "point":
-                return numbers
-            column = [number.replace(".", ",") for number in numbers]
-        elif kinds == {str} and is_own:
-            written: Sequence[str] = column  # type: ignore[assignment]
-            if not special.search("\0" + "\0".join(written)):
-                return written
-        elif bool in kinds:  # As a key, True is 1.
-            return list(map(text, column))
+    def texts(column: Sequence[Cell]) -> Sequence[str]:
         known = {cell: text(cell) for cell in set(column)}
         return list(map(known.__getitem__, column))
 
-    def lines(columns: Columns) -> bytes:
-        cells = [texts(column, at < table.own) for at, column in enumerate(columns)]
-        rows = map(mark.join, zip(*cells, strict=True))
-        return ("\r\n".join(rows) + "\r\n").encode(errors="replace")
+    def own_texts(column: Sequence[Cell]) -> Sequence[str]:
+        with contextlib.suppress(TypeError):  # Not all of it is text.
+            written = cast(Sequence[str], column)
+            if not any(map(("\0" + "\0".join(written)).__contains__, needs_care)):
+                return written
+        # As a key, True is 1.
+        return list(map(text, column)) if bool in map(type, column) else texts(column)
 
-    yield lines([[header] for header in table.headers])
-    yield from map(lines, table.batches(results))
+    def numbers(column: Sequence[Cell]) -> Sequence[str]:
+        listed = orjson.dumps(column)[1:-1].decode().replace("null", "")
+        if file.decimal == "point":
+            return listed.split(",")
+        return texts(listed.replace(",", " ").replace(".", ",").split(" "))
+
+    writers = [own_texts] * table.own
+    writers += [numbers if name in NUMBER_COLUMNS else texts for name in RESULT_COLUMNS]
+
+    def lines(cells: Iterable[Sequence[str]]) -> bytes:
+        rows = map(mark.join, zip(*cells, strict=True))
+        return "\r\n".join([*rows, ""]).encode(errors="replace")
+
+    yield lines([text(header)] for header in table.headers)
+    for columns in table.batches(results):
+        yield lines(as_texts(column) for as_texts, column in zip(writers, columns, strict=True))
 
 
 def _workbook_pieces(file: SampleFile, results: Results) -> Iterator[bytes]:
