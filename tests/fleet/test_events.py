@@ -3,6 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
+import pytest
+
 from faultgas.fleet import changes
 from faultgas.fleet.events import NewEvent
 from faultgas.fleet.inspections import inspected_samples
@@ -48,11 +50,21 @@ def test_an_event_moves_only_its_own_compartment_and_each_move_is_listed(fleet):
     assert fleet.get("/v1/changes", params={"start": on(101), "asset": "T1"}).json()["total"] == 1
 
 
-def test_a_baseline_dated_ahead_accepts_no_later_sample(lite):
-    post(lite, QUIET)
-    event(lite, "baseline", 0, at=(datetime.now(UTC) + timedelta(days=1)).isoformat())
-    post(lite, ARC, sampled_at=datetime.now(UTC).isoformat())
-    assert condition(lite)["priority"] == "urgent"
+@pytest.mark.parametrize("days_ahead", [0, 1])
+def test_a_baseline_accepts_no_sample_that_its_author_could_not_see(fleet, lite, days_ahead):
+    def day(number):
+        return (datetime.now(UTC) + timedelta(days=number)).isoformat()
+
+    post(fleet, HOT, sampled_at=day(-10))
+    accepted = event(fleet, "baseline", 0, at=day(days_ahead)).json()
+    assert (condition(fleet)["priority"], accepted["accepts_up_to"][:10]) == (
+        "watch",
+        day(-10)[:10],
+    )
+    post(fleet, HOT | {"c2h2": 260}, sampled_at=day(-3))
+    assert event(fleet, "baseline", 0, at=accepted["at"]).status_code == 200
+    lite.post("/v1/import", content=fleet.get("/v1/export").content)
+    assert condition(fleet)["priority"] == condition(lite)["priority"] == "urgent"
 
 
 def test_a_wrong_event_is_refused(lite):

@@ -1,13 +1,14 @@
 """Changes by hand to details, samples and events. Each is work for `Fleet.change`."""
 
 from dataclasses import replace
+from datetime import timedelta
 from typing import Annotated
 
 import orjson
 import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
-from faultgas.db.schema import events, samples, to_ticks
+from faultgas.db.schema import events, samples, ticks_now, to_ticks
 from faultgas.domain.errors import ConflictError, InvalidInputError, NotFoundError
 from faultgas.domain.gas_keys import squeeze
 from faultgas.domain.samples import parse_sample
@@ -20,6 +21,9 @@ from faultgas.fleet.fields import CompartmentWord, Paragraph, Position, Time
 from faultgas.fleet.ids import check_id, tidy_id
 from faultgas.fleet.records import Reading, SampleRecord, SampleRow, reading_of
 from faultgas.fleet.views import StoredSample, sample_view
+
+#: How long a laboratory may take to report.
+RESULTS_AWAITED = timedelta(days=30)
 
 Value = Annotated[object, WithJsonSchema({"type": ["number", "string", "null"]})]
 
@@ -197,7 +201,7 @@ def add_event(new: NewEvent, edit: Edit) -> tuple[StoredEvent, bool]:
     """Returns the event, which has its id once it is stored, and whether it was new."""
     draft = edit.existing(new.asset)
     edit.history.load_events([draft])
-    given = StoredEvent(draft.id, new.occurrence(), edit.actor)
+    given = StoredEvent(draft.id, _only_what_was_seen(edit, draft, new.occurrence()), edit.actor)
     event = draft.add_event(given)
 
     def learn_id(connection: sa.Connection) -> None:
@@ -208,6 +212,22 @@ def add_event(new: NewEvent, edit: Edit) -> tuple[StoredEvent, bool]:
     if event is given:
         edit.afterwards.append(learn_id)
     return event, event is given
+
+
+def _only_what_was_seen(edit: Edit, draft: AssetDraft, what: Occurrence) -> Occurrence:
+    """A baseline dated today must not accept last week's sample, whose result is still to come."""
+    awaited_since = ticks_now() - to_ticks(RESULTS_AWAITED)
+    if what.kind != "baseline" or what.at <= awaited_since:
+        return what
+    query = sa.select(samples.c.sampled_at).where(
+        samples.c.asset_id == draft.id,
+        samples.c.sampled_at.between(awaited_since, what.at),
+        samples.c.compartment == what.compartment,
+        ~samples.c.excluded,
+        *([samples.c.position == squeeze(what.position)] if what.position else []),
+    )
+    newest = edit.connection.scalar(query.order_by(samples.c.sampled_at.desc()).limit(1))
+    return what if newest == what.at else what._replace(accepts_up_to=newest or awaited_since)
 
 
 def delete_event(event_id: int, edit: Edit) -> None:

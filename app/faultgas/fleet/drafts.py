@@ -173,7 +173,7 @@ class AssetDraft:
         """Returns the same event, or the one with its content that was there already."""
         assert self.events is not None
         for other in self.events:
-            if other.what == event.what:
+            if event.what.repeats(other.what):
                 return other
         self.events.append(event)
         self._follow_event(event)
@@ -191,7 +191,7 @@ class AssetDraft:
         self.oil_treated_at = max(treatments, default=None)
         for part in self.parts.values():
             if event.what.bears_on(part.place):
-                part.touch(event.what.at, event.what.at)
+                part.touch(event.what.effective_at, event.what.effective_at)
 
     def settle(self) -> None:
         """Take the standing from the compartments' conditions."""

@@ -29,6 +29,15 @@ class Occurrence(NamedTuple):
     position: str | None = None
     fault: Fault | None = None
     text: str = ""
+    #: Where a baseline takes effect before `at`: the newest sample that its author could see.
+    accepts_up_to: int | None = None
+
+    @property
+    def effective_at(self) -> int:
+        return self.at if self.accepts_up_to is None else self.accepts_up_to
+
+    def repeats(self, other: "Occurrence") -> bool:
+        return self._replace(accepts_up_to=other.accepts_up_to) == other
 
     def is_about(self, place: Place) -> bool:
         here = self.position is None or squeeze(self.position) == place[1]
@@ -74,6 +83,8 @@ class EventView(TypedDict):
     fault: Fault | None
     compartment: Compartment
     position: str | None
+    #: For a baseline that accepts no sample later than this, although `at` is later.
+    accepts_up_to: str | None
     #: Who recorded it.
     actor: str | None
     #: `asset_matched`, if the asset was named in another case or spacing.
@@ -91,11 +102,11 @@ class StoredEvent:
 
     @classmethod
     def from_row(cls, row: sa.Row[*tuple[object, ...]]) -> Self:
-        what = Occurrence(row.kind, row.at, row.compartment, row.position, row.fault, row.text)
+        what = Occurrence._make(getattr(row, name) for name in Occurrence._fields)
         return cls(row.asset_id, what, row.actor, row.import_id, row.id)
 
     def view(self) -> EventView:
-        kind, at, compartment, position, fault, text = self.what
+        kind, at, compartment, position, fault, text, up_to = self.what
         return EventView(
             id=self.id,
             asset=self.asset,
@@ -105,6 +116,7 @@ class StoredEvent:
             fault=fault,
             compartment=compartment,
             position=position,
+            accepts_up_to=None if up_to is None else write_time(from_ticks(up_to)),
             actor=self.actor,
         )
 

@@ -96,7 +96,9 @@ def _sample_cells(asset: str, row: Row, details: Cells) -> Cells:
 
 
 def _event_cells(what: Occurrence) -> Cells:
-    return _as_text((what._asdict() | {"at": time_text(what.at)}).values())
+    times = {"at": what.at, "accepts_up_to": what.accepts_up_to}
+    texts = {name: time_text(at) for name, at in times.items() if at is not None}
+    return _as_text((what._asdict() | texts).values())
 
 
 def _as_text(values: Iterable[object]) -> Cells:

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 import orjson
 from pydantic import BaseModel, ValidationError
 
+from faultgas.db.schema import to_ticks
 from faultgas.diagnosis.sources import infer_source
 from faultgas.domain.errors import InvalidInputError, TooLargeError
 from faultgas.domain.samples import Sample, parse_sample
 from faultgas.fleet.columns import DETAIL_COLUMNS, EVENT_COLUMNS
 from faultgas.fleet.details import AssetDetails
 from faultgas.fleet.events import NewEvent, Occurrence, Place
-from faultgas.fleet.fields import Paragraph, validated
+from faultgas.fleet.fields import Paragraph, PastTime, validated
 from faultgas.fleet.ids import tidy_id
 from faultgas.fleet.records import SampleRecord, reading_of
 from faultgas.tables.messages import Message, message
@@ -48,6 +49,10 @@ class Contents:
     notes: list[Message] = field(default_factory=list)
     #: It is the fleet's own export, whose ids are exact.
     exported: bool = False
+
+
+class _ExportedEvent(NewEvent):
+    accepts_up_to: PastTime | None = None
 
 
 class _Remark(BaseModel):
@@ -133,7 +138,9 @@ def _add_row(contents: Contents, named: Named, row: FileRow, exported: bool) -> 
         named.samples.append((row, record))
     elif row.under("event.kind"):
         fields = {name: text for key, name in EVENT_COLUMNS.items() if (text := row.under(key))}
-        named.events.append((row, validated(NewEvent, fields | {"asset": ""}).occurrence()))
+        event = validated(_ExportedEvent, fields | {"asset": ""})
+        up_to = to_ticks(event.accepts_up_to) if event.accepts_up_to else None
+        named.events.append((row, event.occurrence()._replace(accepts_up_to=up_to)))
     elif row.text("sampled_at") or not row.skipped:  # Else it stands for an asset without samples.
         contents.skipped.append((row, str(row.sample)))
 

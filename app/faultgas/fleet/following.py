@@ -210,10 +210,10 @@ class _Passage:
             for record in part.records.values()
         ]
         for event in self.draft.events or ():
-            what = event.what
-            if what.at > start and what.bears_on(part.place):
-                item = Event(what.kind, from_ticks(what.at))
-                given.append((what.at, (in_order(item)[1], what.kind), item, None))
+            what, at = event.what, event.what.effective_at
+            if at > start and what.bears_on(part.place):
+                item = Event(what.kind, from_ticks(at))
+                given.append((at, (in_order(item)[1], what.kind), item, None))
         given.sort(key=_ORDER)
         return heapq.merge(self._stored(), given, key=_ORDER) if self._replays else iter(given)
 
