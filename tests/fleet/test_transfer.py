@@ -121,6 +121,13 @@ def test_an_old_export_does_not_take_a_unit_out_of_service_or_undo_details(lite)
     assert (asset["name"], asset["in_service"], asset["rated_kv"]) == ("North", True, 33)
 
 
+def test_a_fluid_in_an_old_exports_own_words_is_not_taken_for_mineral_oil(lite):
+    rows = "".join(f"{word},2024-01-15,5,{word}\n" for word in ("whale_oil", "transformer_oil"))
+    report = lite.post("/v1/import", content="asset,sampled_at,h2,details.fluid\n" + rows).json()
+    assert [asset["fluid"] for asset in listed(lite, "/v1/assets?sort=id")] == ["mineral", "other"]
+    assert "whale_oil" in report["notes"][-1]
+
+
 def test_an_export_that_a_spreadsheet_saved_again_makes_no_false_asset(lite):
     header = "asset;sampled_at;h2;details.rated_mva;details.in_service\n"
     report = lite.post(

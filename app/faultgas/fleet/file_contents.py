@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from faultgas.db.schema import to_ticks
 from faultgas.diagnosis.sources import infer_source
 from faultgas.domain.errors import InvalidInputError, TooLargeError
+from faultgas.domain.fluids import fluid_named
 from faultgas.domain.samples import Sample, parse_sample
 from faultgas.fleet.columns import DETAIL_COLUMNS, EVENT_COLUMNS
 from faultgas.fleet.details import AssetDetails
@@ -114,6 +115,11 @@ def _details(contents: Contents, row: FileRow, texts: Mapping[str, str]) -> Asse
     for name in ("rated_kv", "rated_mva", "oil_litres"):
         if _DECIMAL_COMMA.fullmatch(texts.get(name, "")):
             fields[name] = texts[name].replace(",", ".")
+    if "fluid" in texts and fluid_named(texts["fluid"]) is None:
+        # Left out, it would be taken for mineral oil.
+        fields["fluid"] = "other"
+        said = f"The fluid of {row.asset!r}, {texts['fluid'][:40]!r}, is unknown and is `other`."
+        _note(contents, "unknown_fluid", said)
     if "limits" in texts:
         fields["limits"] = _json(texts["limits"])
     try:
@@ -122,9 +128,13 @@ def _details(contents: Contents, row: FileRow, texts: Mapping[str, str]) -> Asse
         wrong = {found["loc"][0] for found in error.errors()}
         cause = InvalidInputError.from_pydantic(error.errors())
         said = f"A detail of {row.asset!r} was left out ({cause})."
-        if len(contents.notes) < 10:
-            contents.notes.append(message("detail_left_out", said))
+        _note(contents, "detail_left_out", said)
         return AssetDetails.model_validate({k: v for k, v in fields.items() if k not in wrong})
+
+
+def _note(contents: Contents, code: str, said: str) -> None:
+    if len(contents.notes) < 10:
+        contents.notes.append(message(code, said))
 
 
 def _add_row(contents: Contents, named: Named, row: FileRow, exported: bool) -> None:
