@@ -1,9 +1,7 @@
 """Made-up samples, and the servers that tests start on loopback."""
 
-import itertools
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -14,10 +12,10 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import httpx2
-import psycopg
 import pytest
 from starlette.testclient import TestClient
 
+from benchmarks import postgres
 from faultgas.api.application import create_app
 from faultgas.domain.gases import KEY_GASES
 from faultgas.settings import Settings
@@ -115,57 +113,6 @@ def running_service(folder, *arguments, command=BIN / "faultgas", popen=None, **
         process.wait(90)
 
 
-class Postgres:
-    def __init__(self, folder, fsync):
-        self._fsync = fsync
-        installed = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
-        self._bin = Path(program("initdb", *installed)).parent
-        self._folder, self._port, self._names = folder, free_port(), itertools.count()
-        # PostgreSQL refuses to run as root.
-        self._user = "postgres" if os.geteuid() == 0 else None
-        if self._user:
-            shutil.chown(folder, self._user)
-        self._run("initdb", "--auth=trust", "--username=test", "--encoding=UTF8", "--no-sync")
-
-    def _run(self, name, *arguments):
-        command = [self._bin / name, "-D", "data", *arguments]
-        subprocess.run(command, cwd=self._folder, user=self._user, check=True, capture_output=True)
-
-    def start(self):
-        options = f"-h 127.0.0.1 -p {self._port} -k '' -c fsync={self._fsync}"
-        self._run("pg_ctl", "-w", "-l", "log", "-o", options, "start")
-
-    def stop(self):
-        self._run("pg_ctl", "-w", "-m", "fast", "stop")
-
-    @contextmanager
-    def frozen(self):
-        """This server's own processes stop, while their sockets stay open."""
-        parent = int((Path(self._folder) / "data/postmaster.pid").read_text().split()[0])
-        os.kill(parent, signal.SIGSTOP)
-        children = Path(f"/proc/{parent}/task/{parent}/children").read_text().split()
-        try:
-            for child in children:
-                os.kill(int(child), signal.SIGSTOP)
-            yield
-        finally:
-            for pid in (*map(int, children), parent):
-                os.kill(pid, signal.SIGCONT)
-
-    def new_database(self, encoding="UTF8"):
-        server, name = f"postgresql://test@127.0.0.1:{self._port}", f"test{next(self._names)}"
-        other = f"ENCODING {encoding} LOCALE 'C' TEMPLATE template0"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} {other * (encoding != 'UTF8')}")
-        return f"{server}/{name}"
-
-
-@contextmanager
-def running_postgres(fsync=False):
-    with tempfile.TemporaryDirectory() as folder:
-        server = Postgres(folder, fsync)
-        server.start()
-        try:
-            yield server
-        finally:
-            server.stop()
+def running_postgres():
+    program("initdb", *postgres.INSTALLED)
+    return postgres.running_postgres(free_port())

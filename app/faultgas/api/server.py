@@ -15,10 +15,10 @@ from starlette.types import ASGIApp
 
 from faultgas.access.keys import generate_key, key_file
 from faultgas.api.application import create_app
-from faultgas.collector import spare_the_collector
 from faultgas.db.backend import UnsuitableDatabaseError
 from faultgas.db.engine import Database, database_url
 from faultgas.domain.errors import InvalidInputError, UnavailableError
+from faultgas.garbage_collection import collect_garbage_less_often
 from faultgas.links.running import Links
 from faultgas.services.container import Services
 from faultgas.services.logs import configure_logging
@@ -73,7 +73,7 @@ def worker() -> ASGIApp:
     _log.info("Models: %s. Fleet: %s.", settings.model_dir, where)
     # The event loop waits this long for a busy thread, each time it lets go of the interpreter.
     sys.setswitchinterval(0.0003)
-    spare_the_collector()
+    collect_garbage_less_often()
     return app
 
 

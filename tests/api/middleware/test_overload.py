@@ -6,6 +6,7 @@ import pytest
 
 from faultgas.api.application import create_app
 from faultgas.settings import Settings
+from faultgas.tables.reader import read_file
 from tests.support import ARC, assert_problem
 
 
@@ -18,11 +19,11 @@ def test_overload_is_refused_while_probes_go_on_and_then_it_passes(
 ):
     release = threading.Event()
 
-    def held_up(*_):
+    def held_up(*arguments):
         release.wait(30)
-        yield b"{}"
+        return read_file(*arguments)
 
-    monkeypatch.setattr("faultgas.services.files.json_pieces", held_up)
+    monkeypatch.setattr("faultgas.services.files.read_file", held_up)
     app = create_app(Settings(data_dir=tmp_path, log_level="warning", **limit))
     admitted = 4 if "max_body_bytes" in limit else 2
 
