@@ -57,6 +57,14 @@ def test_the_accuracy_after_is_not_that_of_cases_learnt_by_heart(model):
     assert hits(try_correction(model, cases).after, labels).mean() < 0.43  # Chance is a third.
 
 
+def test_labels_that_do_not_belong_to_their_gases_teach_nothing(model):
+    cases = cases_in(labelled(10, **AS_THEY_ARE))
+    shuffles = [np.random.default_rng(seed).permutation(cases.labels) for seed in range(6)]
+    trials = [(labels, try_correction(model, replace(cases, labels=labels))) for labels in shuffles]
+    assert any(hits(t.after, labels).sum() > hits(t.before, labels).sum() for labels, t in trials)
+    assert [trial.correction for _, trial in trials] == [None] * 6
+
+
 @pytest.mark.parametrize("wrong", ["normal", "PD", "T1", "T3"])
 def test_arcs_under_a_wrong_label_are_still_discharges(model, wrong):
     # A few arcs keep their label, so that no class is spared for being absent.

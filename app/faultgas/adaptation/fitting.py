@@ -38,7 +38,9 @@ class Trial:
     after: Ints
     #: There were enough cases to cross-validate on. If not, `after` is `before`.
     validated: bool
-    #: Fitted to all the cases, or None if there is no gain.
+    #: Most labels are of the family that the gases show. Where not, a gain is one by chance.
+    plausible: bool
+    #: Fitted to all the cases, or None if they are implausible or bring no gain.
     correction: Correction | None
 
 
@@ -70,7 +72,9 @@ def try_correction(model: Model, cases: Cases) -> Trial:
         for fold in np.unique(folds):
             after[folds == fold] = answers(folds == fold, fitted(folds != fold))
     gained = hits(after, cases.labels).sum() > hits(before, cases.labels).sum()
-    return Trial(cases, before, after, validated, fitted(every) if gained else None)
+    plausible = bool(hits(after, cases.labels @ IN_FAMILY @ IN_FAMILY.T > 0).mean() > 0.5)
+    correction = fitted(every) if gained and plausible else None
+    return Trial(cases, before, after, validated, plausible, correction)
 
 
 def fit_correction(cases: Cases, masses: Floats, allowed: Bools) -> Correction:

@@ -94,7 +94,12 @@ def _outcome(trial: Trial) -> Iterator[str]:
         return
     after = figure(found["accuracy_after"], *found["interval_after"])
     yield f"Accuracy after, cross-validated: {after}"
-    if trial.correction is None:
+    if not trial.plausible:
+        yield (
+            "The general model is kept, since half or more of the labels are of another family "
+            "than their gases. Check that labels and gases are in the right rows and columns."
+        )
+    elif trial.correction is None:
         yield "The general model is kept, since these cases bring no gain."
     elif trial.correction.untouched:
         names = ", ".join(trial.correction.untouched)
