@@ -103,7 +103,10 @@ class FleetReport:
 
     @cached_property
     def grades(self) -> Counter[str]:
-        return Counter(row.grade.key for row in self.rows)
+        return Counter(
+            "unconfirmed" if (row.priority, row.grade.key) == ("none", "unknown") else row.grade.key
+            for row in self.rows
+        )
 
     @cached_property
     def at_the_start(self) -> Counter[Priority | None]:

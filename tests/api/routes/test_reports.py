@@ -104,7 +104,7 @@ def test_the_fleet_report_gives_reasons_and_never_calls_the_unknown_well(service
     assert condition["advice"] in attention
     assert "silent Monitor silent Its monitor has sent nothing" in page.words("Data in doubt")
     assert "empty Unknown It has no sample." in page.words("Data in doubt")
-    assert re.search(r"3 No action 1 overdue 2 Unknown", page.words())
+    assert re.search(r"3 No action 1 overdue 1 Unconfirmed poor data 1 Unknown", page.words())
     assert re.search(
         r"overdue No action \d+ \w+ \d+ \d+ \w+ \d+ overdue", page.words("All transformers")
     )
