@@ -110,7 +110,9 @@ def test_a_corrected_url_gets_the_backlog_and_a_command_needs_no_url(database_ur
         wait_for(lambda: receiver.heard() == ["raised", "acknowledged"])
 
 
-def test_a_flood_is_one_mail_that_names_every_urgent_unit(database_url, receiver):
+def test_a_flood_is_a_mail_that_names_every_urgent_unit_and_counts_the_overdue(
+    database_url, receiver
+):
     rows = ["asset,date,h2,ch4,c2h6,c2h4,c2h2"]
     rows += [f"calm-{number},2020-01-01,12,6,4,3,0" for number in range(60)]
     rows += [f"arc-{number},{ago()},420,95,18,140,260" for number in range(45)]
@@ -118,11 +120,13 @@ def test_a_flood_is_one_mail_that_names_every_urgent_unit(database_url, receiver
         settings = {"database_url": database_url, **receiver.settings, **mail.settings}
         with client_for(**settings) as client:
             assert client.post("/v1/import", content="\n".join(rows)).json()["stored"] == 105
+            wait_for(lambda: len(receiver.taken) == 105)
             delivered(client)
-    (sent,) = mail.mails
-    assert sent["subject"] == "URGENT: alarms in brief: 45 urgent, 60 overdue"
-    assert all(f"arc-{number}," in mail.text() for number in range(45))
-    assert len(receiver.taken) == 105
+    subjects = [sent["subject"] for sent in mail.mails]
+    assert len(subjects) <= 2
+    assert subjects[0].startswith("URGENT: alarms in brief: 45 urgent")
+    assert subjects[-1].endswith("60 overdue")
+    assert all(f"arc-{number}," in mail.text(0) for number in range(45))
     assert {payload["data"]["kind"] for payload in receiver.taken[:40]} == {"gas"}
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.alarms.support import acknowledge, ago, alarms, delivered, post
-from tests.support import ARC, QUIET, assert_problem, gases
+from tests.support import ARC, QUIET, assert_problem, gases, wait_for
 
 GASSING = gases(150, 6, 4, 3, 0)
 HYDROGEN = gases(2500, 150, 4, 3, 0)
@@ -88,10 +88,11 @@ def test_shelving_needs_a_note_and_an_end(service):
     alarm = standing(service, QUIET, ARC)
     for wrong in ({"note": " "}, {"note": None}, {"until": None}, {"until": ago(1)}):
         assert_problem(shelve(service, alarm, **wrong), 422, *wrong)
-    assert_problem(shelve(service, alarm, until="2999-01-01"), 422, "within a year")
     assert_problem(shelve(service, {"id": 99}), 404)
     assert_problem(service.get(f"/v1/alarms/{2**63}"), 422)
     assert alarms(service) == [alarm]
+    for_ever = shelve(service, alarm, until="2999-01-01").json()
+    assert ago(-365) < for_ever["shelved_until"] < ago(-367)
 
 
 def test_a_bad_channel_is_a_monitor_alarm_that_does_not_chatter(service, receiver):
@@ -123,9 +124,9 @@ def test_an_import_raises_alarms_for_present_conditions_only(service, receiver):
 
 def test_nobody_is_told_of_demonstrations_or_of_units_out_of_service(service, receiver):
     assert service.put("/v1/demo").is_success
-    standing_at_first = len(alarms(service, state="open"))
+    standing_at_first = len(alarms(service, state="open", kind="gas"))
     assert service.put("/v1/demo").is_success
-    assert len(alarms(service, state="open")) == standing_at_first
+    assert len(alarms(service, state="open", kind="gas")) == standing_at_first
     service.put("/v1/assets/T-1", json={"in_service": False})
     post(service, "T-1", ARC, ago(400))
     assert len(alarms(service)) > 1
@@ -138,7 +139,7 @@ def test_nobody_is_told_of_demonstrations_or_of_units_out_of_service(service, re
     assert receiver.taken == []
 
     service.patch("/v1/assets/T-1", json={"in_service": True})
-    assert {a["kind"] for a in alarms(service, state="open")} == {"gas", "overdue"}
+    wait_for(lambda: {a["kind"] for a in alarms(service, state="open")} == {"gas", "overdue"})
     delivered(service)
     assert receiver.heard("gas") == ["raised"]
 

@@ -4,8 +4,14 @@ import asyncio
 from contextlib import closing
 from datetime import timedelta
 
+import pytest
+
 from faultgas.alarms import outbox
+from faultgas.alarms.store import Alarms
+from faultgas.alarms.sweep import Sweep
 from faultgas.db.alarm_tables import alarms as alarm_table
+from faultgas.domain.samples import parse_sample
+from faultgas.fleet.intake import Post, add_samples
 from faultgas.services.container import Services
 from faultgas.settings import Settings
 from tests.alarms.support import Receiver, ago, alarms, delivered, post
@@ -21,6 +27,41 @@ def test_a_monitor_that_falls_silent_raises_an_alarm_with_no_request(service, re
     assert "nothing usable since" in alarm["reason"]
     post(service, "T-1", QUIET, ago(), "monitor")
     wait_for(lambda: receiver.heard() == ["raised", "cleared"])
+
+
+@pytest.fixture
+def by_hand(database_url):
+    """Posts a sample to each asset named, sweeps once, and gives the standing alarms."""
+    with closing(Services(Settings(database_url=database_url))) as services:
+        fleet = services.fleet.store
+        sweep = Sweep(fleet, Alarms(fleet, services.delivery.outbox))
+
+        def post_and_sweep(**samples):
+            add_samples(fleet, [Post.of(name, parse_sample(one)) for name, one in samples.items()])
+            sweep.look()
+            sweep.review_some()
+            return {(alarm["asset"], alarm["kind"]) for alarm in services.alarms.queries.standing()}
+
+        yield post_and_sweep
+
+
+def reading(days, source):
+    return QUIET | {"h2": 12 + days % 3, "sampled_at": ago(days), "source": source}
+
+
+def test_a_backlog_of_old_samples_alarms_only_if_it_stops_short(by_hand):
+    for days in (8, 6, 4):
+        labs = dict.fromkeys(("lab", "short_lab"), reading(100 * days, "lab"))
+        monitors = dict.fromkeys(("monitor", "short_monitor"), reading(days, "monitor"))
+        assert by_hand(**labs, **monitors) == set()
+    raised = by_hand(lab=reading(0, "lab"), monitor=reading(0, "monitor"))
+    assert raised == {("short_lab", "overdue"), ("short_monitor", "monitor")}
+
+
+def test_a_monitor_whose_clock_stays_days_behind_is_not_waited_for(by_hand, monkeypatch):
+    monkeypatch.setattr("faultgas.alarms.sweep._MOST_LOOKS", 3)
+    raised = [by_hand(T1=reading(days, "monitor")) for days in (9, 8, 7)]
+    assert raised == [set(), set(), {("T1", "monitor")}]
 
 
 def test_the_first_sweep_finds_what_has_no_alarm_yet(database_url, receiver):

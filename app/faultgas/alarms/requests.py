@@ -23,9 +23,10 @@ def _said(note: str) -> str:
 
 
 def _ahead(until: datetime) -> datetime:
-    if not timedelta(0) < until - datetime.now(UTC) <= LONGEST_SHELVING:
-        raise ValueError("must be in the future, and within a year")
-    return until
+    now = datetime.now(UTC)
+    if until <= now:
+        raise ValueError("must be in the future")
+    return min(until, now + LONGEST_SHELVING)
 
 
 class Acknowledgement(BaseModel, extra="forbid"):
@@ -45,5 +46,7 @@ class Acknowledgements(BaseModel, extra="forbid"):
 
 class Shelving(BaseModel, extra="forbid"):
     note: Annotated[Paragraph, AfterValidator(_said)]
-    until: Annotated[Time, AfterValidator(_ahead)]
+    until: Annotated[Time, AfterValidator(_ahead)] = Field(
+        description="A time more than a year ahead means a year."
+    )
     escalations: Escalations = None

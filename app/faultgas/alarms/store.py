@@ -21,6 +21,7 @@ from faultgas.alarms.requests import Seen, Shelving
 from faultgas.db.alarm_tables import alarms, monitor_outages
 from faultgas.db.schema import from_ticks, to_ticks
 from faultgas.db.upsert import upsert
+from faultgas.domain.diagnosis import Condition
 from faultgas.domain.errors import ConflictError
 from faultgas.fleet.standing import URGENCY, Change
 from faultgas.fleet.store import Fleet
@@ -34,7 +35,8 @@ class Alarms:
         self._fleet, self._database, self._outbox = fleet, fleet.database, outbox
 
     def watch(self, connection: Connection, changes: Sequence[Change]) -> None:
-        """For `Fleet.watchers`."""
+        """For `Fleet.watchers`. It leaves alarms of lateness to the sweep, since an old sample
+        may be the first of many."""
         self._reconcile(connection, changes, every_one=False)
 
     def review(self, assets: Collection[str]) -> None:
@@ -99,7 +101,7 @@ class Alarms:
         for some in records.among(alarms.c.asset, {change.asset for change in changes} - new):
             for alarm in records.locked(connection, records.STANDING, some):
                 standing[alarm.asset][alarm.kind] = alarm
-        changes = [c for c in changes if every_one or c.asset in standing or not _is_calm(c, now)]
+        changes = [c for c in changes if every_one or c.asset in standing or not _is_calm(c)]
         if not changes:
             return
         outages = _outages(connection, now)
@@ -113,8 +115,12 @@ class Alarms:
                     connection.execute(monitor_outages.delete().filter_by(asset=change.asset))
                 continue
             silent = change.demo or not change.in_service
-            wanted = concerns(change.conditions, change.in_service, outages.get(change.asset, {}))
+            conditions = change.conditions
+            wanted = concerns(conditions, change.in_service, outages.get(change.asset, {}))
             for kind, concern in wanted.items():
+                active = kind in own and own[kind].present is not None
+                if concern and not (every_one or active) and _is_late(kind, conditions):
+                    continue
                 sampled = change.after.last_sampled_at if kind == "gas" else None
                 moment = Moment(now, now if sampled is None else from_ticks(sampled))
                 if kind in own:
@@ -136,15 +142,14 @@ class Alarms:
             self._outbox.put(connection, messages)
 
 
-def _is_calm(change: Change, now: datetime) -> bool:
-    """Whether the asset plainly needs no alarm, which spares reading its conditions."""
-    after, ticks = change.after, to_ticks(now)
-    return after is not None and not (
-        after.urgency <= URGENCY["investigate"]
-        or after.quality == "suspect"
-        or after.stale(ticks, to_ticks(change.stale_after))
-        or after.overdue(ticks)
-    )
+def _is_calm(change: Change) -> bool:
+    """Whether the change plainly raises no alarm, which spares reading its conditions."""
+    after = change.after
+    return bool(after and after.urgency > URGENCY["investigate"] and after.quality != "suspect")
+
+
+def _is_late(kind: Kind, conditions: Sequence[Condition]) -> bool:
+    return kind == "overdue" or (kind == "monitor" and any(c["stale"] for c in conditions))
 
 
 def _followed(

@@ -2,8 +2,12 @@
 
 The sweep compares the present with the alarms, and does not wait for a moment to pass. So it also
 finds what happened while the service was down, or before there were alarms.
+
+An asset that is late, and has changed since the last look, may be catching up on old samples. It is
+left until it comes to rest: an on-delay, without which every backlog would raise passing alarms.
 """
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 import sqlalchemy as sa
@@ -18,6 +22,8 @@ from faultgas.fleet.store import Fleet
 
 #: Assets in one transaction: few enough that a post hardly notices the wait.
 _AT_ONCE = 100
+#: The on-delay lasts for at most this many looks.
+_MOST_LOOKS = 150
 
 
 class Sweep:
@@ -26,28 +32,32 @@ class Sweep:
         #: How each asset that may need an alarm, or has one, stood when it was last reviewed.
         self._reviewed: dict[str, tuple[object, ...]] = {}
         self._waiting: list[tuple[str, tuple[object, ...]]] = []
+        #: Each late asset's revision at the last look, and for how many looks it has changed.
+        self._late: dict[str, tuple[int, int]] = {}
 
     def look(self) -> None:
         """Find the assets to review, and end the shelvings and off-delays that are due."""
         now = datetime.now(UTC)
         ticks = to_ticks(now)
         cut_off = sa.select(monitor_outages.c.asset).where(records.outage_stands(now))
+        late = is_stale(ticks - to_ticks(self._fleet.stale_after)), is_overdue(ticks)
         signs = (
             assets.c.urgency <= URGENCY["investigate"],
             sa.func.coalesce(assets.c.quality, "") == "suspect",
-            is_stale(ticks - to_ticks(self._fleet.stale_after)),
-            is_overdue(ticks),
+            *late,
             assets.c.id.in_(cut_off),
             assets.c.id.in_(sa.select(alarms.c.asset).where(records.STANDING, alarms.c.active)),
         )
-        troubled = sa.select(assets.c.id, *signs[:-1]).where(sa.or_(*signs))
+        revision = sa.case((sa.or_(*late), assets.c.revision))
+        troubled = sa.select(assets.c.id, revision, *signs[:-1]).where(sa.or_(*signs))
         timed = (alarms.c.shelved_until <= ticks) | (alarms.c.held_until <= ticks)
         with self._fleet.reading() as connection:
             rows = connection.execute(troubled.order_by(assets.c.urgency)).all()
             due = connection.scalars(
                 sa.select(alarms.c.id).where(records.STANDING, timed).limit(10 * _AT_ONCE)
             ).all()
-        present = {row.id: tuple(row[1:]) for row in rows}
+        moving = self._moving({row[0]: row[1] for row in rows if row[1] is not None})
+        present = {row.id: tuple(row[1:]) for row in rows if row.id not in moving}
         self._reviewed = dict(self._reviewed.items() & present.items())
         self._waiting = [item for item in present.items() if item[0] not in self._reviewed]
         if due:
@@ -60,3 +70,10 @@ class Sweep:
             self._store.review(some)
             self._reviewed |= some
         return bool(self._waiting)
+
+    def _moving(self, revisions: Mapping[str, int]) -> set[str]:
+        before, self._late = self._late, {}
+        for asset, revision in revisions.items():
+            last, looks = before.get(asset, (None, 0))
+            self._late[asset] = revision, 0 if revision == last else (looks + 1) % _MOST_LOOKS
+        return {asset for asset, (_, looks) in self._late.items() if looks}

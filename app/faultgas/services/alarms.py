@@ -16,7 +16,7 @@ from faultgas.fleet.store import Fleet
 from faultgas.services.background import Background
 from faultgas.services.scheduling import Lanes
 
-SWEEP_SECONDS = 5
+SWEEP_SECONDS = 2
 #: This often the sweep forgets what it has reviewed, and so reviews every alarm again.
 _AFRESH_SECONDS = 3600
 #: A monitor's outage is written again this often while it is the same.

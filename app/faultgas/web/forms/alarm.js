@@ -45,8 +45,9 @@ function Shelve({ alarm, close }) {
   );
   /** @param {Values} values */
   async function save({ until, note }) {
-    await send("POST", `v1/alarms/${alarm.id}/shelve`, { until: instant(until, null), note });
-    toast(`The alarm is shelved until ${day(`${until}`)}.`);
+    const shelving = { until: instant(until, null), note };
+    const shelved = await send("POST", `v1/alarms/${alarm.id}/shelve`, shelving);
+    toast(`The alarm is shelved until ${day(shelved.shelved_until)}.`);
   }
   return html`
     <${FormDialog} title="Shelve the alarm" about="It comes back on that day, or at once if it gets worse."
