@@ -4,7 +4,9 @@ import asyncio
 import getpass
 import json
 import re
+import select
 import socket
+import socketserver
 import struct
 import subprocess
 import threading
@@ -81,6 +83,29 @@ class Mosquitto:
         lines = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
         rows = [line.split("\t") for line in lines]
         return {topic: _parsed(payload) for topic, retained, payload in rows if retained == "1"}
+
+
+@contextmanager
+def before_version_5(broker):
+    """A port on which the broker refuses MQTT 5, as one that knows only 3.1.1 does."""
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            if b"MQTT\x05" in self.request.recv(16, socket.MSG_PEEK | socket.MSG_WAITALL):
+                self.request.recv(4096)
+                self.request.sendall(b"\x20\x02\x00\x01")
+                return
+            with socket.create_connection(("127.0.0.1", broker.port)) as onward, suppress(OSError):
+                other = {self.request: onward, onward: self.request}
+                while data := (ready := select.select(other, [], [])[0][0]).recv(65536):
+                    other[ready].sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as relay:
+        threading.Thread(target=relay.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield relay.server_address[1]
+        finally:
+            relay.shutdown()
 
 
 def _parsed(payload):

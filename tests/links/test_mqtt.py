@@ -6,7 +6,7 @@ import pytest
 
 from faultgas.links import mqtt
 from faultgas.services import points
-from tests.links.peers import Gateway, Mosquitto, lab, metric
+from tests.links.peers import Gateway, Mosquitto, before_version_5, lab, metric
 from tests.support import (
     ARC,
     QUIET,
@@ -203,6 +203,18 @@ def test_a_broker_that_refuses_points_still_brings_samples(tmp_path, caplog):
         gateway.send("T1", lab(QUIET, 1))
         wait_for(lambda: stored(client, "T1") == 2)
         assert metric(client, "link_up", link="mqtt") == 0
+
+
+def test_a_broker_without_mqtt_5_keeps_samples_and_sends_the_last_will(tmp_path, broker, gateway):
+    with before_version_5(broker) as port:
+        url = broker.url.replace(str(broker.port), str(port))
+        with client_for(data_dir=tmp_path, mqtt_url=url):
+            gateway.wait_for_the_service()
+        wait_for(lambda: gateway.last("status") == "offline")
+        gateway.send("T1", lab(ARC)).wait_for_publish(30)
+        with client_for(data_dir=tmp_path, mqtt_url=url):
+            wait_for(lambda: gateway.last("alarms/T1"))
+            wait_for(lambda: gateway.last("points/T1").get("priority") == 3)
 
 
 def test_a_wrong_password_is_logged_and_stops_no_request(tmp_path, broker, caplog):

@@ -10,7 +10,7 @@ import orjson
 from faultgas.alarms.destinations import DeliveryError, Destination
 from faultgas.alarms.messages import Message
 from faultgas.links.health import LinkMetrics
-from faultgas.links.mqtt_connection import Answer, Connection
+from faultgas.links.mqtt_connection import Answer, Connection, OldBrokerError
 from faultgas.links.mqtt_intake import Intake
 from faultgas.links.mqtt_topics import Broker
 from faultgas.links.tasks import together
@@ -65,14 +65,21 @@ class MqttLink(Destination):
         while True:
             began = time.monotonic()
             try:
-                inward, outward = Connection(self._broker, "in"), Connection(self._broker, "out")
-                async with outward.opened(), inward.opened():
-                    await self._use(inward, outward)
+                with suppress(OldBrokerError):
+                    await self._connect(version_5=True)
+                await self._connect(version_5=False)
             except OSError as error:
                 self._health.down(f"{error}.")
             lasted = time.monotonic() - began > RETRY_SECONDS[1]
             delay = RETRY_SECONDS[0] if lasted else min(2 * delay, RETRY_SECONDS[1])
             await asyncio.sleep(delay)
+
+    async def _connect(self, version_5: bool) -> None:
+        """It ends only by raising."""
+        inward = Connection(self._broker, "in", version_5)
+        outward = Connection(self._broker, "out", version_5)
+        async with outward.opened(), inward.opened():
+            await self._use(inward, outward)
 
     async def _use(self, inward: Connection, outward: Connection) -> None:
         subscribed = inward.subscribe(self._broker.topic("samples") + "/#")

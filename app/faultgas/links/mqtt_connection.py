@@ -1,4 +1,4 @@
-"""One connection to an MQTT 5 broker: paho, driven by the event loop.
+"""One connection to an MQTT broker: paho, driven by the event loop.
 
 aiomqtt would do this, but it acknowledges a message on receipt, before anything is stored.
 """
@@ -7,6 +7,7 @@ import asyncio
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Literal, NoReturn
 
 from paho.mqtt.client import Client, MQTTMessage
@@ -32,6 +33,10 @@ _CONNECTING = 0
 Answer = asyncio.Future[ReasonCode]
 
 
+class OldBrokerError(ConnectionError):
+    """The broker does not speak the version that was tried."""
+
+
 class Connection:
     """It is never reopened, so an acknowledgement cannot reach a later one's message.
 
@@ -39,9 +44,9 @@ class Connection:
     wait behind any backlog of samples.
     """
 
-    def __init__(self, broker: Broker, way: Literal["in", "out"]) -> None:
+    def __init__(self, broker: Broker, way: Literal["in", "out"], version_5: bool) -> None:
         self._loop = asyncio.get_running_loop()
-        self._broker, self._way = broker, way
+        self._broker, self._way, self._version_5 = broker, way, version_5
         self._inbox: asyncio.Queue[MQTTMessage] = asyncio.Queue()
         self._answers: dict[int, Answer] = {}
         self._lost = asyncio.Event()
@@ -51,7 +56,9 @@ class Connection:
         self._client = client = Client(
             CallbackAPIVersion.VERSION2,
             client_id=f"{broker.prefix}-{way}",
-            protocol=MQTTProtocolVersion.MQTTv5,
+            clean_session=None if version_5 else way == "out",
+            protocol=MQTTProtocolVersion.MQTTv5 if version_5 else MQTTProtocolVersion.MQTTv311,
+            reconnect_on_failure=False,
             manual_ack=True,
         )
         client.username_pw_set(broker.username, broker.password)
@@ -69,17 +76,13 @@ class Connection:
     async def opened(self) -> AsyncIterator[None]:
         """Raises OSError if the broker is out of reach or refuses."""
         client, broker = self._client, self._broker
-        wishes = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
-        wishes.SessionExpiryInterval = _SESSION_NEVER_EXPIRES if self._way == "in" else 0
-        wishes.ReceiveMaximum = WINDOW
-        await asyncio.to_thread(
-            client.connect,
-            broker.host,
-            broker.port,
-            KEEPALIVE_SECONDS,
-            clean_start=self._way == "out",
-            properties=wishes,
-        )
+        connect = partial(client.connect, broker.host, broker.port, KEEPALIVE_SECONDS)
+        if self._version_5:
+            wishes = Properties(PacketTypes.CONNECT)  # type: ignore[no-untyped-call]
+            wishes.SessionExpiryInterval = _SESSION_NEVER_EXPIRES if self._way == "in" else 0
+            wishes.ReceiveMaximum = WINDOW
+            connect = partial(connect, clean_start=self._way == "out", properties=wishes)
+        await asyncio.to_thread(connect)
         if (socket := client.socket()) is None:
             raise ConnectionError(self._cause)
         self._socket = socket.fileno()
@@ -93,7 +96,8 @@ class Connection:
             await self.confirmed(self._expect(_CONNECTING), "the connection")
             yield
         finally:
-            if not self._lost.is_set():
+            # Before version 5, only a connection that is dropped sends its last will.
+            if self._version_5 and not self._lost.is_set():
                 client.disconnect(
                     ReasonCode(PacketTypes.DISCONNECT, "Disconnect with will message")
                 )
@@ -110,7 +114,7 @@ class Connection:
 
     def subscribe(self, topics: str) -> Answer:
         options = SubscribeOptions(qos=1, retainHandling=SubscribeOptions.RETAIN_SEND_IF_NEW_SUB)
-        _, mid = self._client.subscribe(topics, options=options)
+        _, mid = self._client.subscribe([(topics, options)] if self._version_5 else [(topics, 1)])
         return self._expect(mid or 0)
 
     async def receive(self) -> list[MQTTMessage]:
@@ -131,7 +135,7 @@ class Connection:
     ) -> Answer:
         """Queue a message. `confirmed` waits for the broker's answer."""
         properties = None
-        if expiry_seconds:
+        if expiry_seconds and self._version_5:
             properties = Properties(PacketTypes.PUBLISH)  # type: ignore[no-untyped-call]
             properties.MessageExpiryInterval = expiry_seconds
         if self._lost.is_set():
@@ -149,6 +153,8 @@ class Connection:
             raise ConnectionError(self._cause)
         if not answer.done():
             raise TimeoutError(f"it did not answer {what}")
+        if answer.result() == "Unsupported protocol version":
+            raise OldBrokerError("it speaks neither MQTT 5 nor 3.1.1")
         if answer.result().is_failure:
             raise PermissionError(f"it refused {what}: {answer.result()}")
 
