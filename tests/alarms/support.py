@@ -5,7 +5,7 @@ import email
 import email.policy
 import json
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote
@@ -13,6 +13,9 @@ from urllib.parse import quote
 from aiosmtpd.controller import Controller
 from standardwebhooks import Webhook
 
+from faultgas.db.alarm_tables import leases
+from faultgas.db.engine import Database
+from faultgas.settings import Settings
 from tests.support import free_port, wait_for
 
 SECRET = "whsec_" + base64.b64encode(b"made up for the tests alone 0123").decode()
@@ -44,6 +47,12 @@ def acknowledge(client, alarm, **body):
 def delivered(client):
     """Waits until no message is left in the outbox."""
     wait_for(lambda: not any(d["pending"] for d in client.get("/v1/destinations").json()["items"]))
+
+
+def lapse_leases(**settings):
+    """Spares a test the wait for those of a service that it has killed."""
+    with closing(Database(Settings(**settings))) as database, database.writing() as connection:
+        connection.execute(leases.update().values(expires_at=0))
 
 
 class Receiver:

@@ -15,6 +15,7 @@ from tests.alarms.support import (
     ago,
     alarms,
     delivered,
+    lapse_leases,
     post,
 )
 from tests.support import ARC, BIN, client_for, environment, running_service, wait_for
@@ -30,6 +31,7 @@ def test_a_kill_between_storing_and_delivering_loses_no_message(database_url, tm
     with running_service(tmp_path, **settings) as client:
         post(client, "T-17", ARC, ago(0, 1))
         client.process.kill()
+    lapse_leases(database_url=database_url)
     with receiver.listening(), mail.listening(), client_for(**settings) as client:
         delivered(client)
         (alarm,) = alarms(client)

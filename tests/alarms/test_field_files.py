@@ -28,6 +28,8 @@ def days():
 
 
 def test_the_fault_of_april_2013_waits_to_be_seen_and_alarms_are_few(database_url, diagnoser, days):
+    if database_url.startswith("postgresql"):  # The other years would only repeat SQLite's run.
+        days = [(day, samples) for day, samples in days if day.year == 2013]
     with closing(Database(Settings(database_url=database_url))) as database:
         fleet, queries = Fleet(database, diagnoser, timedelta(hours=72)), AlarmQueries(database)
         store = Alarms(fleet, Outbox(database))

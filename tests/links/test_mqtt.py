@@ -6,6 +6,7 @@ import pytest
 
 from faultgas.links import mqtt
 from faultgas.services import points
+from tests.alarms.support import lapse_leases
 from tests.links.peers import Gateway, Mosquitto, before_version_5, lab, metric
 from tests.support import (
     ARC,
@@ -111,6 +112,7 @@ def test_no_reading_is_lost_when_the_broker_restarts_and_the_service_is_killed(
         wait_for(lambda: total(client) > before + 200)
         client.process.kill()
     wait_for(lambda: gateway.last("status") == "offline")
+    lapse_leases(data_dir=tmp_path / "data")
     with client_for(data_dir=tmp_path / "data") as client:
         assert total(client) < 3000, "the service was not killed in mid-stream"
     send(3000, 4200)  # More than a broker keeps by default.

@@ -1,5 +1,5 @@
-"""One Chromium and one service for all these tests. The service has keys and a path prefix, so
-every test also shows that the page works with both."""
+"""One service for all these tests. It has keys and a path prefix, so every test also shows that
+the page works with both."""
 
 from urllib.parse import quote
 
@@ -15,8 +15,9 @@ QUIET_BROWSER += ["--disable-component-update", "--disable-sync", "--no-first-ru
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """Playwright keeps an event loop running, which must not outlast these tests."""
     chromium = program("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
