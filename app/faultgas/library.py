@@ -78,8 +78,8 @@ def diagnose_file(path: str | PathLike[str], **options: Unpack[FileOptions]) -> 
     settings, diagnoser = _loaded()
     limits = settings.model_dump(include={"max_rows", "max_unpacked_bytes"})
     file = read_file(Path(path).read_bytes(), ReadOptions(**options, **limits))
-    results = [as_json(row, result) for row, result in diagnose_rows(file, diagnoser)]
-    return {**summary(file), "results": results}
+    results = diagnose_rows(file, diagnoser)
+    return {**summary(file), "results": [as_json(row, result) for row, result in results]}
 
 
 @cache

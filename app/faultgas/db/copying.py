@@ -35,8 +35,8 @@ def copy_rows(source: Connection, target: Connection, names: Sequence[str]) -> N
         if _count(target, name):
             target.execute(table.delete())
         rows = source.execute(sa.select(table), execution_options={"yield_per": _ROWS_AT_ONCE})
-        for batch in rows.mappings().partitions():
-            target.execute(table.insert(), batch)
+        for batch in rows.partitions():
+            target.execute(table.insert(), [row._asdict() for row in batch])
         if _count(target, name) != _count(source, name):
             raise UnavailableError(f"The copy of the table {name} is not whole.")
         _continue_numbering(target, table)

@@ -14,9 +14,9 @@ def test_the_readmes_request_gets_the_readmes_answer(client):
     path, body = re.search(r"curl \S+:8000(\S+) .*?-d '(.*?)'", readme, re.DOTALL).groups()
     shown = json.loads(re.search(r"```json\n(.*?)```", readme, re.DOTALL)[1])
     found = client.post(path, content=body).json()
-    for field in ("id", "priority", "fault", "description", "candidates"):
+    for field in ("id", "priority", "reason", "fault", "description", "candidates"):
         assert found[field] == shown[field]
-    assert found["probabilities"] == pytest.approx(shown["probabilities"], abs=0.011)
+    assert found["family_probabilities"] == pytest.approx(shown["family_probabilities"], abs=0.011)
     assert found["uncertainty"] == pytest.approx(shown["uncertainty"], abs=0.011)
 
 
