@@ -64,6 +64,25 @@ def test_a_monitor_whose_clock_stays_days_behind_is_not_waited_for(by_hand, monk
     assert raised == [set(), set(), {("T1", "monitor")}]
 
 
+def test_a_monitor_that_falls_silent_after_one_reading_of_an_arc_says_so(service, receiver):
+    readings = [(84, QUIET), (80, QUIET), (76, QUIET), (73, ARC)]
+    rows = [",".join(map(str, [ago(0, hours), *ppm.values()])) for hours, ppm in readings]
+    text = "\n".join([",".join(["date", *ARC]), *rows])
+    options, headers = {"asset": "T-1", "source": "monitor"}, {"Content-Type": "text/csv"}
+    assert service.post("/v1/import", params=options, content=text, headers=headers).is_success
+    wait_for(lambda: receiver.heard() == ["raised"])
+    (alarm,) = alarms(service)
+    assert (alarm["kind"], alarm["priority"]) == ("monitor", "investigate")
+    assert "nothing usable since" in alarm["reason"]
+    assert "not yet confirmed: acetylene rose" in alarm["reason"]
+    assert "sample it at once" in alarm["advice"]
+
+
+def test_a_monitor_that_has_only_ever_sent_zeros_raises_an_alarm(service):
+    post(service, "T-1", dict.fromkeys(QUIET, 0), ago(0, 1), "monitor")
+    wait_for(lambda: [alarm["kind"] for alarm in alarms(service)] == ["monitor"])
+
+
 def test_the_first_sweep_finds_what_has_no_alarm_yet(database_url, receiver):
     """As after an upgrade, or after downtime in which a sample fell due."""
     with client_for(database_url=database_url) as client:

@@ -102,7 +102,7 @@ def test_rising_samples_between_two_never_lower_the_priority_at_the_second(diagn
     for _ in range(1500):
         life = random_life(rng, "lab", rng.randint(1, 8), complete=True)
         first = life[-1]
-        second = first | {"sampled_at": first["sampled_at"] + timedelta(days=rng.uniform(1, 91))}
+        second = first | {"sampled_at": first["sampled_at"] + timedelta(days=rng.uniform(1, 90))}
         size = rng.choice([0.05, 0.2, 1, 5])
         for gas in rng.sample(FAULT_GASES, rng.randint(1, 7)):
             second[gas] += rng.uniform(0, size) * (first[gas] + (3 if gas == "c2h2" else 40))

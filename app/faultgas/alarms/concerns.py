@@ -20,6 +20,7 @@ _CHECK_MONITOR = (
     "Check the monitor and its link, and sample by hand while it cannot be trusted. "
     "If it is gone for good, record a monitor_removed event."
 )
+_CHECK_UNIT = "Check the unit and its protection, and sample it at once. Then check the monitor."
 
 
 def concerns(
@@ -71,22 +72,29 @@ def _monitor(conditions: Sequence[Condition], outages: Mapping[str, str]) -> Con
     for monitor, problem in sorted(outages.items()):
         news = f"The monitor {monitor} cannot be read: {problem.rstrip('.')}."
         causes[f"outage/{monitor}"] = Cause(1, news, _WEEK)
-    troubled = []
+    troubled, cut_short = [], False
     for condition in conditions:
         place, before = _place(condition), len(causes)
         if condition["stale"] and (seen := condition["monitor_seen_at"]):
             since = f"{datetime.fromisoformat(seen):%Y-%m-%d %H:%M} UTC"
             news = f"The monitor of the {place} has sent nothing usable since {since}."
             causes[f"stale/{place}"] = Cause(1, news, _WEEK)
+        silent = condition["stale"] or bool(outages)
         for warning in condition["warnings"]:
             if warning["code"] == "monitor_channel":
                 bad = sum(channel["state"] != "good" for channel in condition["channels"].values())
                 causes[f"channels/{place}"] = Cause(max(bad, 1), warning["message"], _WEEK)
+            elif warning["code"] == "unconfirmed_reading" and silent:
+                # No gas alarm can come of that reading, and the unit may have tripped.
+                causes[f"last_reading/{place}"] = Cause(1, warning["message"], _DAY)
+                cut_short = True
         if len(causes) > before:
             troubled.append(condition)
     if not causes:
         return None
     reason = " ".join(cause.news for cause in causes.values())
+    if cut_short:
+        return Concern(_upkeep(reason, _CHECK_UNIT, troubled, "investigate"), causes)
     return Concern(_upkeep(reason, _CHECK_MONITOR, troubled), causes)
 
 
@@ -102,11 +110,13 @@ def _overdue(late: Sequence[Condition]) -> Concern | None:
     return Concern(_upkeep(reason, advice, late), {})
 
 
-def _upkeep(reason: str, advice: str, conditions: Sequence[Condition]) -> Headline:
+def _upkeep(
+    reason: str, advice: str, conditions: Sequence[Condition], priority: Priority = "watch"
+) -> Headline:
     if len(conditions) != 1:
-        return Headline("watch", reason, advice)
+        return Headline(priority, reason, advice)
     (only,) = conditions
-    return Headline("watch", reason, advice, None, only["compartment"], only["position"])
+    return Headline(priority, reason, advice, None, only["compartment"], only["position"])
 
 
 def _place(condition: Condition) -> str:

@@ -63,11 +63,18 @@ def quiet_levels(profile: Profile) -> Gases:
         min(typical, math.nextafter(rise, 0))
         for typical, rise in zip(profile.typical, profile.urgent_rise, strict=True)
     ]
-    if profile.networks:
-        levels[CO] = min(levels[CO], PAPER_PPM)
+    levels[CO] = min(levels[CO], _paper_level(profile))
     if profile.shared_oil:
         levels[C2H2] = min(levels[C2H2], math.nextafter(ARC_RISE_PPM, 0))
     return tuple(levels)
+
+
+def _paper_level(profile: Profile) -> float:
+    """The CO above which paper may be burning. Some fluids make more than mineral oil does."""
+    if not profile.furfural or profile.methods == "none":
+        return math.inf
+    usual = profile.watch[CO]
+    return usual if PAPER_PPM < usual < math.inf else PAPER_PPM
 
 
 def find_cause(
@@ -120,7 +127,11 @@ def _rise(
     if rise > error(series, gas, baseline, profile):
         if rise >= urgent_rise:
             return Cause("urgent", "new_gas", baseline, baseline_at)
-        if gas == CO and _is_paper_burning(series, values, rise, at):
+        if (
+            gas == CO
+            and value > _paper_level(profile)
+            and _is_paper_burning(series, values, rise, at)
+        ):
             return Cause("investigate", "paper", baseline, baseline_at)
         if value > profile.typical[gas]:
             return Cause("investigate", "new_gas", baseline, baseline_at)
@@ -160,7 +171,6 @@ def _is_hydrogen_new(series: Series, values: Sequence[float], at: float, profile
 def _is_paper_burning(series: Series, values: Sequence[float], new_co: float, at: float) -> bool:
     """A low CO2/CO in the totals or, where much CO is new, in the new gas."""
     new_co2 = values[CO2] - _last_years_low(series, CO2, at)
-    return values[CO] > PAPER_PPM and (
-        values[CO2] < PAPER_RATIO * values[CO]
-        or (new_co > PAPER_PPM and new_co2 < PAPER_RATIO * new_co)
+    return values[CO2] < PAPER_RATIO * values[CO] or (
+        new_co > PAPER_PPM and new_co2 < PAPER_RATIO * new_co
     )

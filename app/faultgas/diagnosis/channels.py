@@ -25,6 +25,8 @@ MOST_SCATTER = 10
 #: After a longer silence, the earlier readings confirm nothing.
 LONGEST_SILENCE = MONTH
 
+#: A reading of this share of the gas's least error, such as 0.5 ppm of acetylene, is about 0.
+ABOUT_ZERO = 1 / 3
 #: A channel is frozen when this many readings, over this long, are the same.
 FROZEN_READINGS, FROZEN_FOR = 12, 3 * DAY
 #: A coarse or low channel may rest on one value. One whose readings differed this often does not.
@@ -45,11 +47,12 @@ def read_channels(
                 _note_silence(channel, has_failed, at)
             levels.append(value)
             continue
-        if value == 0 and _dropped_out(series, gas, values, profile):
+        least_error = profile.error_ppm[gas]
+        if value <= ABOUT_ZERO * least_error and _dropped_out(series, gas, values, profile):
             _note_silence(channel, True, at)
             levels.append(math.nan)
             continue
-        levels.append(_level(channel, value, at, profile.error_ppm[gas]))
+        levels.append(_level(channel, value, at, least_error))
         repeats = repeats or (value > 0 and at - channel.changed_at >= FROZEN_FOR)
     if repeats:
         for gas in _frozen(series, at):
@@ -68,10 +71,7 @@ def _level(channel: ChannelRecord, value: float, at: float, least_error: float) 
     if not readings or value != readings[-1]:
         channel.changed_at = at
     elif channel.changed_at == channel.read_at:
-        changes = sum(a != b for a, b in pairwise(readings))
-        channel.used_to_vary = len(readings) >= FROZEN_READINGS and changes >= LIVELY * (
-            len(readings) - 1
-        )
+        channel.used_to_vary = _should_vary(readings, least_error)
     readings.append(value)
     if len(readings) > WINDOW:
         del readings[0]
@@ -79,8 +79,31 @@ def _level(channel: ChannelRecord, value: float, at: float, least_error: float) 
     channel.just_failed = False
     channel.state = "good" if channel.laboratory_value is None else "at_odds"
 
-    latest = sorted(readings[-3:])[1] if len(readings) > 2 else min(readings)
-    return channel.steady if abs(latest - channel.steady) < channel.scatter else latest
+    latest = _latest(readings)
+    if abs(latest - channel.steady) < channel.scatter:
+        return channel.steady
+    # A reading that follows a clear step up is no lone spike, and counts in full.
+    if value > latest and len(readings) == WINDOW:
+        step = readings[-2] - max(readings[-3], channel.steady)
+        if step > max(channel.scatter, 2 * least_error, channel.steady):
+            return value
+    return latest
+
+
+def _latest(readings: Sequence[float]) -> float:
+    return sorted(readings[-3:])[1] if len(readings) > 2 else min(readings)
+
+
+def _should_vary(readings: Sequence[float], least_error: float) -> bool:
+    """Whether a channel's readings show that it would not rest on its last one.
+
+    How it varied on much gas says nothing of a trace that it rounds, or cannot detect.
+    """
+    last = readings[-1]
+    trace = last <= (least_error if last % 1 == 0 else ABOUT_ZERO * least_error)
+    if len(readings) < FROZEN_READINGS or (trace and max(readings) > last + least_error):
+        return False
+    return sum(a != b for a, b in pairwise(readings)) >= LIVELY * (len(readings) - 1)
 
 
 def _settle(channel: ChannelRecord, least_error: float) -> None:
@@ -111,18 +134,20 @@ def _note_silence(channel: ChannelRecord, failed: bool, at: float) -> None:
 
 
 def _dropped_out(series: Series, gas: int, values: Sequence[float], profile: Profile) -> bool:
-    """Whether a reading of 0 is a dead channel's. Oil does not lose a gas at a stroke.
+    """Whether a reading of about 0 is a dead channel's. Oil does not lose a gas at a stroke.
 
-    It can be true only of a gas that the monitor used to read as about 0, and that has gone
-    together with the gases that came with it, while some of the five are still read.
+    A gas in alarm cannot go while the gases that came with it stay. An exact 0 is believed only of
+    a gas that the monitor used to read as about 0, while some of the five are still read.
     """
     track, least = series.tracks[gas], profile.error_ppm[gas]
     finding = track.finding if track.finding and track.finding.priority in ALARMS else None
     if not track.lows or not track.value > (least if finding else 2 * least):
         return False
-    if track.lows[0] > least / 3 or not any(ppm > 0 for ppm in values[: len(KEY_GASES)]):
+    if values[gas] == 0 and (
+        track.lows[0] > ABOUT_ZERO * least or not any(ppm > 0 for ppm in values[: len(KEY_GASES)])
+    ):
         return True
-    if finding is None:
+    if finding is None or gas >= len(KEY_GASES) or values[gas] > track.value / 10:
         return False
     new = finding.increase or finding.totals
     others = [o for o in range(len(KEY_GASES)) if o != gas and new[o] > profile.error_ppm[o]]

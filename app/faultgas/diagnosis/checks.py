@@ -66,9 +66,9 @@ def after_event(memory: Memory, kind: str) -> Memory:
     if kind in ("oil_treatment", "repair"):
         # The work explains a fall in gas, and starts a new line for furfural's trend.
         raised = {name: old._replace(priority="investigate") for name, old in memory.raised.items()}
-        undated = tuple((None, ppb) for _, ppb in memory.furfural[-1:])
         accepted = {name: value for name, value in memory.accepted.items() if name == "furfural"}
-        return replace(memory, raised=raised, accepted=accepted, furfural=undated)
+        last = memory.furfural[-1:]
+        return replace(memory, raised=raised, accepted=accepted, furfural=last, treated=True)
     return memory
 
 

@@ -45,7 +45,7 @@ def condition_cases(record: Record, profile: Profile) -> list[Case]:
         case.past = past_of(series, latest.at, sample.ppm[: len(FAULT_GASES)])
         case.losses = series.losses
         case.bad_channels, case.unconfirmed = bad, unconfirmed
-        case.paper = memories[0] if memories else None
+        case.paper = memories[0] if memories and profile.furfural else None
         cases.append(case)
     return cases
 

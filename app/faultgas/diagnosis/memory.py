@@ -44,6 +44,8 @@ class Memory(Struct, frozen=True, omit_defaults=True):
     #: The time and ppb of recent furfural values, and the two highest ever.
     furfural: tuple[tuple[float | None, float], ...] = ()
     highest_furfural: tuple[float, ...] = ()
+    #: The oil has been treated since the last of them.
+    treated: bool = False
 
 
 def day_of(sample: Sample) -> float | None:

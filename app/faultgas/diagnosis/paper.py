@@ -18,13 +18,12 @@ TREND_SPAN_DAYS = 180
 
 
 def with_furfural(memory: Memory, day: float | None, ppb: float) -> Memory:
-    points = memory.furfural
+    points = () if memory.treated else memory.furfural
     if len(points) > 1 and (points[-1][0] or 0) - (points[-2][0] or 0) < RESAMPLE_DAYS:
         points = points[:-1]
     highest = sorted((*memory.highest_furfural, ppb), reverse=True)[:2]
-    return replace(
-        memory, furfural=(*points, (day, ppb))[-TREND_POINTS:], highest_furfural=tuple(highest)
-    )
+    points = (*points, (day, ppb))[-TREND_POINTS:]
+    return replace(memory, furfural=points, highest_furfural=tuple(highest), treated=False)
 
 
 def paper_of(memory: Memory) -> Paper | None:

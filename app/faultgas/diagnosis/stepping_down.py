@@ -15,8 +15,8 @@ from faultgas.standards.profiles import Profile
 
 #: Gas that has risen by this share is not flat, though it has not yet grown.
 CREEP = 0.05
-#: Flat for this long, `urgent` becomes `investigate`.
-FLAT_TO_INVESTIGATE: dict[Source, float] = {"lab": QUARTER, "monitor": MONTH}
+#: Flat for this long, `urgent` becomes `investigate`. A quarterly sample counts.
+FLAT_TO_INVESTIGATE: dict[Source, float] = {"lab": 90 * DAY, "monitor": 30 * DAY}
 #: Flat for this long, any finding becomes `watch`. An annual sample that is a month early counts.
 FLAT_TO_WATCH = YEAR - MONTH
 #: A monitor sees every day of a flat quarter. That is enough where the gas was never urgent, or

@@ -12,7 +12,8 @@ from faultgas.diagnosis.state import OpenFinding
 from faultgas.diagnosis.stepping_down import CREEP, SURVEILLANCE
 from faultgas.domain.diagnosis import DgaStatus, Reason
 from faultgas.domain.faults import Fault, Priority
-from faultgas.domain.gases import ENGLISH_NAMES, FAULT_GASES, KEY_GASES
+from faultgas.domain.gases import C2H2, ENGLISH_NAMES, FAULT_GASES, KEY_GASES
+from faultgas.standards.ieee import TABLE_1, UNKNOWN
 from faultgas.standards.limits import OURS, LimitKind
 from faultgas.standards.profiles import Profile
 
@@ -65,6 +66,7 @@ _BUSHING = (
     "burst: keep people clear, and replace it if the gas is confirmed."
 )
 _TAP_CHANGER = "Resample, and inspect the contacts. Block tap changing if the gas goes on rising."
+_INTERRUPTER = "Resample, and test the vacuum interrupters. Block tap changing until they pass."
 _VANISHED = "Resample. If the oil was treated or the unit repaired, record that as an event."
 _DISPUTED = "Take a second laboratory sample, and have the monitor checked."
 _SURVEILLANCE = "Sample at least every three months, to see that the gas does not return."
@@ -78,12 +80,12 @@ _NO_LIMITS = "Use the maker's guide for this fluid or compartment."
 def finding_reason(finding: OpenFinding, profile: Profile) -> str:
     """One sentence: what the gas did, and then what has been seen of it since."""
     if finding.reason:
-        accepted = finding.kind == "accepted"
-        return (
-            f"{finding.reason[:-1]}; this was accepted as a baseline."
-            if accepted
-            else finding.reason
-        )
+        if finding.kind == "accepted":
+            return f"{finding.reason[:-1]}; this was accepted on {write_date(finding.since)}."
+        if not finding.measured_at:  # A sample with no date has the time 0.
+            return finding.reason
+        reason = finding.reason[0].lower() + finding.reason[1:]
+        return f"As of {write_date(finding.measured_at)}, {reason}"
     name, value = _NAMES[finding.gas], figure(finding.value)
     if finding.kind in ("treated", "cleared", "accepted"):
         since, until = write_date(finding.since), write_date(finding.since + YEAR)
@@ -99,7 +101,17 @@ def finding_reason(finding: OpenFinding, profile: Profile) -> str:
         if _is_higher(finding):
             return f"{name} is {value} ppm, and has risen too slowly to alarm since {then}."
         return f"{name} is {value} ppm, and has not grown since {then}."
-    return f"{name} {_cause(finding, profile)}{_since_then(finding)}."
+    return f"{name} {_cause(finding, profile)}{_held(finding, profile)}{_since_then(finding)}."
+
+
+def _held(finding: OpenFinding, profile: Profile) -> str:
+    """Why a finding is urgent, where its latest rise alone would not be."""
+    if finding.priority != "urgent" or finding.kind in ("level", "arc_in_shared_oil"):
+        return ""
+    enough = profile.urgent_rise[FAULT_GASES.index(finding.gas)]
+    if finding.kind == "new_gas" and finding.level - finding.baseline >= enough:
+        return ""
+    return f", which keeps the alarm of {write_date(finding.since)} urgent"
 
 
 def _cause(finding: OpenFinding, profile: Profile) -> str:
@@ -117,18 +129,20 @@ def _cause(finding: OpenFinding, profile: Profile) -> str:
             over = own_hydrogen
         elif finding.level >= profile.extreme[gas]:
             over = f"past the extreme level of {_limit(profile, 'extreme', gas)}"
-        elif finding.opened_as == "urgent" and finding.gas == "c2h2":
-            over = f"over {ARC_PPM} ppm in the pattern of a discharge"
+        elif finding.opened_as == "urgent" and _is_arc_level(finding, profile):
+            own = profile.urgent_rise[gas] > ARC_PPM
+            limit = _limit(profile, "urgent_rise", gas) if own else f"{ARC_PPM} ppm"
+            over = f"over {limit} in the pattern of a discharge"
         else:
             over = f"over {_limit(profile, 'high', gas)}"
-        return f"{stood}, {over}, and there is no history to show that it is old"
+        return f"{stood}, {over}, and no history showed that it was old"
     then, now = write_date(finding.baseline_at), write_date(finding.grew_at)
     rose = f"rose from {figure(finding.baseline)} ppm" + ("" if then == now else f" on {then}")
     rose += f" to {level} ppm on {now}"
     if finding.kind == "new_gas":
         if finding.level - finding.baseline >= profile.urgent_rise[gas]:
-            enough = _limit(profile, "urgent_rise", gas)
-            return f"{rose}, and a rise of {enough} or more points to an active fault"
+            enough = _limit(profile, "urgent_rise", gas, " or more")
+            return f"{rose}, and a rise of {enough} points to an active fault"
         typical = _limit(profile, "typical", gas)
         return f"{rose}, beyond measurement error and over the typical {typical}"
     if finding.kind == "arc_in_shared_oil":
@@ -144,10 +158,14 @@ def _cause(finding: OpenFinding, profile: Profile) -> str:
     return f"{rose}, growing slowly to a new high over {_limit(profile, 'high', gas)}"
 
 
+def _is_arc_level(finding: OpenFinding, profile: Profile) -> bool:
+    return finding.gas == "c2h2" and finding.level > max(ARC_PPM, profile.urgent_rise[C2H2])
+
+
 @lru_cache(maxsize=4096)
-def _limit(profile: Profile, kind: LimitKind, gas: int) -> str:
+def _limit(profile: Profile, kind: LimitKind, gas: int, more: str = "") -> str:
     """A limit, and where it comes from unless it is one of our own."""
-    source, ppm = profile.sources[kind][gas], f"{figure(getattr(profile, kind)[gas])} ppm"
+    source, ppm = profile.sources[kind][gas], f"{figure(getattr(profile, kind)[gas])} ppm{more}"
     if not source:
         return "a limit that applied then"  # The fluid has been restated, and has no such limit.
     return ppm if source == OURS else f"{ppm} ({source})"
@@ -196,10 +214,14 @@ def calm_reason(
             return "The gases that were measured are within IEEE's limits, but some were not."
         return "Every gas is within IEEE's limits."
     if fault not in (None, "normal"):
-        return (
-            "The gases are within IEEE's limits for this unit, but over Table 1 for one that "
-            "breathes, and their pattern suggests a fault."
-        )
+        limits = TABLE_1[UNKNOWN].tolist()
+        gas = max(range(len(KEY_GASES)), key=lambda gas: sample.ppm[gas] / limits[gas])
+        if sample.ppm[gas] > limits[gas]:
+            return (
+                f"{_NAMES[KEY_GASES[gas]]} is {figure(sample.ppm[gas])} ppm, within IEEE's limits "
+                f"for this unit but over the {figure(limits[gas])} ppm for one that breathes, and "
+                "the gases' pattern suggests a fault."
+            )
     if case.source == "monitor":
         return "Readings of the last seven days were over IEEE's limits."
     return "Over the last three months' samples together, gas rose faster than IEEE's limits."
@@ -235,9 +257,13 @@ def advice(
         return _DISPUTED if lead.disputed else _VANISHED
     if case.profile.name == "bushing":
         return _BUSHING
+    if case.profile.name == "vacuum" and fault in ("D1", "D2"):
+        return _INTERRUPTER
     if case.sample.compartment in ("tap_changer", "selector"):
         return _TAP_CHANGER
     if lead.gas == "c2h2" and fault not in ("T2", "T3"):
         fault = "D1"  # Acetylene is treated as a discharge unless heat explains it.
+    elif lead.gas == "c2h4" and fault == "T1" and priority == "urgent":
+        fault = "T2"  # So much ethylene takes more than a warm spot.
     by_fault = _BY_FAULT.get(fault)
     return _BY_KIND.get(lead.kind) or (by_fault[priority] if by_fault else _UNNAMED)

@@ -80,7 +80,7 @@ class Equipment:
 
 
 OURS = "faultgas's default"
-UNCHECKED = "faultgas's default, not from a checked source"
+UNCHECKED = "faultgas's unchecked default"
 C57_155 = "IEEE C57.155-2014, from one transcription"
 IEC_60599 = "IEC 60599"
 ONE_UTILITY = "one utility's norms"

@@ -18,10 +18,10 @@ COKING_RATIO = 0.6
 _METHANE, _ETHYLENE, _ACETYLENE = percentages(*TRIANGLE_1_GASES)
 
 # The triangles leave out hydrogen, so they would name almost pure hydrogen from the traces beside
-# it. The ratio is IEC 60599's for bushings.
+# it. Heat makes far more methane than this with its hydrogen.
 _PARTIAL_DISCHARGE: Rule = (
     "PD",
-    measured(H2) & (R1 < 0.07) & (ratio(C2H4, H2) < 0.07) & (level(C2H2) <= 2),
+    measured(H2) & (R1 < 0.15) & (ratio(C2H4, H2) < 0.07) & (level(C2H2) <= 2),
 )
 # They leave out ethane too, which alone means mild heating.
 _MILD_HEATING: Rule = ("T1", (percentages(C2H6, CH4, C2H4)[0] >= 70) & (level(C2H2) <= 2))
