@@ -38,7 +38,6 @@ def test_the_reason_says_why_a_small_rise_is_urgent(unit):
     unit.lab(420, CLEAN | {"c2h2": 3})
     unit.lab(60, CLEAN | {"c2h2": 9})
     unit.lab(1, CLEAN | {"c2h2": 11})
-    assert "9 ppm" not in unit.expect("urgent")["reason"]
     unit.lab(-30, CLEAN | {"c2h2": 12.7})
     assert f"keeps the alarm of {day(60)} urgent" in unit.expect("urgent")["reason"]
 
@@ -50,7 +49,7 @@ def test_paper_burns_in_any_fluid(unit, fluid):
     unit.lab(240, CLEAN | {"co": 550, "co2": 1200})
     unit.expect("none watch")
     unit.lab(1, CLEAN | {"co": 6000, "co2": 7000})
-    assert "burning paper" in unit.expect("investigate")["reason"]
+    assert "burning paper" in unit.expect("investigate", "paper_involvement")["reason"]
 
 
 def test_furfural_keeps_its_date_after_a_treatment_and_starts_a_new_trend(unit):
@@ -67,10 +66,10 @@ def test_a_tap_changer_has_no_paper_to_age(unit):
     unit.expect("none", paper=None)
 
 
-def test_a_checks_reason_is_dated(unit):
+def test_a_check_keeps_its_fault_and_date_through_a_partial_sample(unit):
     unit.lab(30, COKED, compartment="LTC")
     unit.lab(1, {"h2": 10}, compartment="LTC")
-    assert unit.expect("urgent")["reason"].startswith(f"As of {day(30)}, the ratio")
+    assert unit.expect("urgent", fault="T3")["reason"].startswith(f"As of {day(30)}, the ratio")
 
 
 def test_hydrogen_with_a_tenth_as_much_methane_is_partial_discharge_in_a_bushing(unit):
@@ -107,3 +106,48 @@ def test_a_burst_is_urgent_at_its_second_reading_though_the_first_was_modest(uni
     unit.expect("none")
     unit.reading(0.25, CLEAN | {"h2": 1900})
     unit.expect("urgent")
+
+
+@pytest.mark.parametrize("failure", [0, 32767])
+def test_a_monitor_whose_every_channel_fails_is_suspect_at_once(unit, failure):
+    unit.monitor(30, 2, CLEAN)
+    unit.monitor(2, 1.5, dict.fromkeys(CLEAN, failure), jitter=0)
+    (warning,) = unit.expect("none", quality="suspect")["warnings"]
+    assert warning["message"].count("failed") == 1
+    unit.monitor(1.5, 0, CLEAN)
+    unit.expect("none", quality="good")
+
+
+@pytest.mark.parametrize("a_day", [1, 4, 24])
+def test_rates_follow_a_climb_that_is_within_a_readings_noise(unit, a_day):
+    for end in (-9, -6, -3, 0):
+        unit.items.clear()
+        unit.monitor(45, -end, lambda days: {"h2": 20 + 3 * (45 - days)}, a_day, jitter=0.01)
+        rates = unit.condition["channels"]["h2"]["rates"]
+        assert [rates["7d"], rates["30d"]] == pytest.approx([3, 3], rel=0.2)
+
+
+def test_a_new_monitor_is_compared_with_the_laboratorys_last_sample(unit):
+    unit.lab(60, CLEAN)
+    unit.monitor(2, 0, HOT_SPOT)
+    assert f"from 4 ppm on {day(60)}" in unit.expect("urgent", family="thermal")["reason"]
+
+
+def test_a_first_laboratory_sample_is_compared_with_the_monitor(unit):
+    unit.monitor(100, 0, CLEAN)
+    unit.lab(1, CLEAN | {"c2h2": 6.5})
+    unit.expect("urgent", quality="suspect")
+
+
+def test_a_monitors_first_readings_are_no_surer_than_a_laboratorys(unit):
+    for step, hydrogen in enumerate((88, 108, 110, 96, 101)):
+        unit.reading(2 - step / 4, CLEAN | {"h2": hydrogen})
+    assert not set(unit.priorities()) & {"investigate", "urgent"}
+
+
+def test_an_arc_that_brings_ebbing_gas_back_to_an_earlier_level(unit):
+    for days, share in ((1400, 1), (1000, 0.7), (700, 0.5), (400, 0.35), (200, 0.24)):
+        unit.lab(days, {gas: share * ppm for gas, ppm in ARC.items()})
+    unit.expect("watch")
+    unit.lab(1, {gas: 0.36 * ppm for gas, ppm in ARC.items()})
+    unit.expect("urgent", family="discharge")

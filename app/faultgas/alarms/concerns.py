@@ -79,6 +79,9 @@ def _monitor(conditions: Sequence[Condition], outages: Mapping[str, str]) -> Con
             since = f"{datetime.fromisoformat(seen):%Y-%m-%d %H:%M} UTC"
             news = f"The monitor of the {place} has sent nothing usable since {since}."
             causes[f"stale/{place}"] = Cause(1, news, _WEEK)
+        elif condition["monitor_seen_at"] and _has_never_worked(condition):
+            news = f"The monitor of the {place} has sent only zeros or error codes."
+            causes[f"stale/{place}"] = Cause(1, news, _WEEK)
         silent = condition["stale"] or bool(outages)
         for warning in condition["warnings"]:
             if warning["code"] == "monitor_channel":
@@ -96,6 +99,10 @@ def _monitor(conditions: Sequence[Condition], outages: Mapping[str, str]) -> Con
     if cut_short:
         return Concern(_upkeep(reason, _CHECK_UNIT, troubled, "investigate"), causes)
     return Concern(_upkeep(reason, _CHECK_MONITOR, troubled), causes)
+
+
+def _has_never_worked(condition: Condition) -> bool:
+    return condition["quality"] == "suspect" and condition["last_sampled_at"] is None
 
 
 def _overdue(late: Sequence[Condition]) -> Concern | None:

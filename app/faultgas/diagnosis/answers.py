@@ -147,15 +147,20 @@ def _add_gas_notices(
     if faulty and answers.depends_on_floor:
         warnings.append(notices.PENTAGON_FLOOR.copy())
     paper = answers.methods["co2_co"]
-    if case.past and any(f.kind == "paper" and f.priority in ALARMS for f in case.findings):
-        warnings.append(notices.BURNING_PAPER.copy())
-    elif paper == "paper_overheating" or (faulty and paper == "paper_involved"):
+    involved = paper == "paper_overheating" or (faulty and paper == "paper_involved")
+    if involved and not _is_paper_burning(case):
         warnings.append(notices.PAPER[paper].copy())
     if answers.methods["c2h2_h2"] == "tap_changer" and not case.profile.shared_oil:
         warnings.append(notices.TAP_CHANGER.copy())
 
 
+def _is_paper_burning(case: Case) -> bool:
+    return any(f.kind == "paper" and f.priority in ALARMS for f in case.findings)
+
+
 def _add_history_notices(warnings: list[Notice], case: Case, answers: Answers) -> None:
+    if case.past and _is_paper_burning(case):
+        warnings.append(notices.BURNING_PAPER.copy())
     if case.findings and (lead := case.findings[0]).priority == "investigate":
         in_zone = lead.kind == "level" and answers.methods["duval_pentagon_1"] == "S"
         if lead.kind == "stray_gassing" or (in_zone and is_modest(lead.totals, case.profile)):

@@ -50,6 +50,15 @@ def _thin(track: Track) -> None:
     track.lows, track.low_times = [track.lows[n] for n in kept], [times[n] for n in kept]
 
 
+def borrow(track: Track, other: Track, value: float, urgent_rise: float) -> None:
+    """A source's first value has the other's last as its baseline, if it is far above that.
+
+    Two instruments differ more than two samples do, so the gas must also have doubled.
+    """
+    if other.lows and value - other.value >= max(urgent_rise, other.value):
+        track.lows, track.low_times = [other.value], [other.measured_at]
+
+
 def forget(track: Track) -> None:
     """The next measurement has no history."""
     track.lows, track.low_times = [], []

@@ -201,7 +201,7 @@ def _naming(case: Case) -> Naming | None:
         if finding.gas in KEY_GASES and finding.priority in ALARMS:
             break
     else:
-        return None
+        return _naming_by_check(case)
     if finding.increase and _can_name_a_fault(finding.gas, finding.increase):
         return Naming("increase", finding.increase, finding)
     five = tuple(case.sample.ppm[:_FIVE])
@@ -211,6 +211,15 @@ def _naming(case: Case) -> Naming | None:
     if still_there and (not math.isnan(sum(five)) or math.isnan(sum(finding.totals))):
         return Naming("totals", five, finding)
     return Naming("earlier_sample", finding.totals, finding)
+
+
+def _naming_by_check(case: Case) -> Naming | None:
+    """A check in alarm keeps its fault through a partial sample."""
+    if math.isnan(sum(case.sample.ppm[:_FIVE])):
+        for finding in case.findings:
+            if finding.kind == "check" and finding.priority in ALARMS and sum(finding.totals) > 0:
+                return Naming("earlier_sample", finding.totals, finding)
+    return None
 
 
 def _can_name_a_fault(gas: str, increase: Gases) -> bool:

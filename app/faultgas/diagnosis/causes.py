@@ -21,6 +21,8 @@ from faultgas.standards.profiles import Profile
 
 #: Two laboratory samples, each good to 15 %, may differ by 30 %. A monitor repeats itself better.
 RELATIVE_ERROR: dict[Source, float] = {"lab": 0.3, "monitor": 0.15}
+#: But that is not assumed until so many readings have shown its scatter.
+SCATTER_KNOWN = 8
 #: A rise of this share is growth, where the gas is already high.
 GROWTH = 0.1
 #: Slow growth has gone on if the last year added this share.
@@ -51,8 +53,11 @@ def error(series: Series, gas: int, level: float, profile: Profile) -> float:
     """The largest rise from `level` that measurement error explains."""
     share, floor = RELATIVE_ERROR[series.source] * level, profile.error_ppm[gas]
     if series.channels:
+        channel = series.channels[gas]
+        if len(channel.readings) < SCATTER_KNOWN:
+            share = RELATIVE_ERROR["lab"] * level
         # A monitor's levels are medians, which scatter about a third as widely as its readings.
-        return max(share, floor, series.channels[gas].scatter / 3)
+        return max(share, floor, channel.scatter / 3)
     return share if share > floor else floor
 
 

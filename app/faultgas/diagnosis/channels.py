@@ -7,11 +7,12 @@ from operator import sub
 
 from faultgas.diagnosis.causes import error
 from faultgas.diagnosis.memory import thousandths
-from faultgas.diagnosis.periods import DAY, MONTH
+from faultgas.diagnosis.periods import DAY, MONTH, WEEK
 from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import NO_POINT, ChannelRecord, Point, Series
 from faultgas.domain.diagnosis import Channel
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
+from faultgas.domain.samples import Sample
 from faultgas.standards.profiles import Profile
 
 #: The readings that a channel's steady level and scatter come from.
@@ -59,6 +60,13 @@ def read_channels(
             series.channels[gas].state = "frozen"
             levels[gas] = math.nan
     return levels
+
+
+def read_no_signal(series: Series, sample: Sample, at: float) -> None:
+    """A reading of only zeros and sentinels is a failure of each channel that sent one."""
+    for gas, channel, ppm in zip(FAULT_GASES, series.channels, sample.ppm, strict=False):
+        if channel.readings and (ppm == 0 or gas in sample.failed):
+            _note_silence(channel, True, at)
 
 
 def _level(channel: ChannelRecord, value: float, at: float, least_error: float) -> float:
@@ -194,9 +202,23 @@ def compare_with_laboratory(monitor: Series, lab: Series, at: float, profile: Pr
             channel.state = "good" if channel.laboratory_value is None else "at_odds"
 
 
+def add_rate_point(series: Series, levels: Sequence[float], at: float) -> None:
+    """Once a day. A steady level lags a climb and then catches up, so rates do not use it."""
+    latest = [
+        _latest(channel.readings) if level == level else level
+        for channel, level in zip(series.channels, levels, strict=True)
+    ]
+    kept: list[Point] = []
+    for point in series.rate_points:
+        age, begins_week = at - point[0], not kept or point[0] // WEEK != kept[-1][0] // WEEK
+        if age < WEEK + 2 * DAY or (begins_week and age < 6 * WEEK):
+            kept.append(point)
+    series.rate_points = [*kept, (at, *latest)]
+
+
 def report_channels(series: Series, profile: Profile) -> dict[str, Channel]:
     at = series.latest.at if series.latest else 0.0
-    points = sorted(series.days + series.weeks, reverse=True)
+    points = series.rate_points[::-1]
     day, week, month = [_point_before(points, at, days * DAY) for days in (1, 7, 30)]
     report: dict[str, Channel] = {}
     for gas, channel in enumerate(series.channels):
@@ -205,14 +227,15 @@ def report_channels(series: Series, profile: Profile) -> dict[str, Channel]:
         track = series.tracks[gas]
         level = track.value if channel.state in ("good", "at_odds") else math.nan
         known, now = level == level, track.measured_at
+        latest = _latest(channel.readings) if known and channel.readings else math.nan
         report[FAULT_GASES[gas]] = {
             "state": channel.state,
             "value": thousandths(level) if known else None,
             "error": thousandths(error(series, gas, level if known else 0.0, profile)),
             "rates": {
-                "1d": _rate(level - day[1 + gas], now - day[0]),
-                "7d": _rate(level - week[1 + gas], now - week[0]),
-                "30d": _rate(level - month[1 + gas], now - month[0]),
+                "1d": _rate(latest - day[1 + gas], now - day[0]),
+                "7d": _rate(latest - week[1 + gas], now - week[0]),
+                "30d": _rate(latest - month[1 + gas], now - month[0]),
             },
         }
     return report

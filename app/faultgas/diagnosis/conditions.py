@@ -23,6 +23,7 @@ from faultgas.standards.profiles import Profile
 
 _AWAIT = "Look at the monitor's next reading. If none comes, check the unit and sample it at once."
 _SILENT = "Check the monitor and its link, and take a laboratory sample if it stays silent."
+_OUT_OF_USE = ("failed", "missing")
 _Timed = TypeVar("_Timed", Condition, CompartmentOutline)
 
 
@@ -55,10 +56,16 @@ def _as_sample(latest: Latest) -> Sample:
 
 
 def _smoothed(monitor: Series, latest: Latest) -> Sample:
-    """Each channel at its confirmed level, which outlasts one bad reading."""
+    """Each channel at its confirmed level, which outlasts one bad reading.
+
+    A monitor that has failed altogether leaves its last levels, which still name the fault.
+    """
     ppm, below = latest.ppm.copy(), {}
+    is_alive = any(
+        channel.readings and channel.state not in _OUT_OF_USE for channel in monitor.channels
+    )
     for gas, (channel, track) in enumerate(zip(monitor.channels, monitor.tracks, strict=True)):
-        if channel.state in ("failed", "missing"):
+        if is_alive and channel.state in _OUT_OF_USE:
             ppm[gas] = math.nan
         elif not math.isnan(track.value):
             ppm[gas] = thousandths(track.value)

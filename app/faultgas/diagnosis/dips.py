@@ -11,7 +11,7 @@ from faultgas.diagnosis.causes import RELATIVE_ERROR
 from faultgas.diagnosis.periods import QUARTER
 from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import Series
-from faultgas.domain.gases import H2, KEY_GASES
+from faultgas.domain.gases import C2H2, H2, KEY_GASES
 from faultgas.standards.profiles import Profile
 
 _ERROR = RELATIVE_ERROR["lab"]
@@ -38,6 +38,9 @@ def _undo_dips(lab: Series, values: Sequence[float], at: float) -> None:
     as_they_were = (len(measured) > 1 or H2 in measured) and all(
         abs(values[gas] - old.value) <= _ERROR / 2 * old.value for gas, old in measured.items()
     )
+    # An old arc's gas that was ebbing anyway did not dip, and its return is another arc.
+    if (old := measured.get(C2H2)) and old.highest > (1 + _ERROR) * old.value:
+        as_they_were = False
     for gas, old in measured.items():
         soon = at - lab.tracks[gas].measured_at <= QUARTER
         if as_they_were or (soon and (1 + _ERROR) * values[gas] >= old.value):

@@ -9,6 +9,7 @@ from faultgas.diagnosis.memory import Check
 from faultgas.diagnosis.periods import WEEK
 from faultgas.diagnosis.ranks import RANK
 from faultgas.diagnosis.state import OpenFinding, Record, Series
+from faultgas.domain.gases import KEY_GASES
 from faultgas.domain.samples import Sample
 from faultgas.domain.values import Source
 from faultgas.standards.profiles import Profile
@@ -18,9 +19,10 @@ def needs_checks(sample: Sample, profile: Profile) -> bool:
     return sample.furfural is not None or not profile.networks
 
 
-def check_finding(check: Check, source: Source, at: float) -> OpenFinding:
+def check_finding(check: Check, sample: Sample, source: Source, at: float) -> OpenFinding:
     finding = new_finding(source, 0, [check.value], at, Cause(check.priority, "check"))
-    return replace(finding, gas=check.name, totals=(), reason=check.reason)
+    totals = () if check.name == "furfural" else tuple(sample.ppm[: len(KEY_GASES)])
+    return replace(finding, gas=check.name, totals=totals, reason=check.reason)
 
 
 def hold_checks(
@@ -35,7 +37,7 @@ def hold_checks(
     for check in checks:
         held = series.checks.get(check.name)
         rank, held_rank = RANK[check.priority], RANK[held.priority if held else "none"]
-        finding = check_finding(check, series.source, at)
+        finding = check_finding(check, sample, series.source, at)
         if series.source == "monitor":
             rank_before = RANK[series.checked_as.get(check.name, check.priority)]
             series.checked_as[check.name] = check.priority

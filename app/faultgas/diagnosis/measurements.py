@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from faultgas.diagnosis import baselines, channels, dips, findings, stepping_down
 from faultgas.diagnosis.causes import RELATIVE_ERROR, error, find_cause, quiet_levels
-from faultgas.diagnosis.periods import DAY, MONTH, QUARTER, WEEK
+from faultgas.diagnosis.periods import DAY, MONTH, QUARTER
 from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import ChannelRecord, Loss, OpenFinding, Record, Series, Track
 from faultgas.domain.gases import FAULT_GASES
@@ -15,8 +15,8 @@ from faultgas.domain.samples import Sample
 from faultgas.domain.values import Source
 from faultgas.standards.profiles import Profile
 
-#: A monitor's daily and weekly points that are kept, for rates over up to 7 and 30 days.
-DAYS_KEPT, WEEKS_KEPT = 9, 6
+#: A monitor's daily points that are kept, to tell a jump within a week.
+DAYS_KEPT = 9
 #: A monitor's level must hold this many days to be a baseline, so that a dropout is never one.
 HELD_DAYS = 3
 
@@ -123,14 +123,13 @@ def _begin_baseline(track: Track, channel: ChannelRecord, level: float, at: floa
 
 
 def _begin_day(monitor: Series, levels: Sequence[float], at: float) -> None:
-    point, days, weeks = (at, *levels), monitor.days, monitor.weeks
+    point, days = (at, *levels), monitor.days
     if days:
         # NaN stays if it is today's, since it comes first, and is passed over otherwise.
         held = list(map(max, point, *days[-HELD_DAYS:]))[1:]
         baselines.remember(monitor.tracks, held, at, MONTH)
     monitor.days = [*days[1 - DAYS_KEPT :], point]
-    if not weeks or at // WEEK != weeks[-1][0] // WEEK:
-        monitor.weeks = [*weeks[1 - WEEKS_KEPT :], point]
+    channels.add_rate_point(monitor, levels, at)
 
 
 def _follow_gases(
@@ -145,6 +144,8 @@ def _follow_gases(
             continue
         cause = None
         if value > quiet[gas]:
+            if other is not None and not track.lows:
+                baselines.borrow(track, other.tracks[gas], value, profile.urgent_rise[gas])
             is_old = other is not None and _is_known(other, gas, value, profile)
             cause = find_cause(series, gas, values, at, profile, is_old)
         if track.finding:

@@ -93,19 +93,28 @@ def unconfirmed_reading(reason: str) -> Notice:
 
 
 def monitor_channels(channels: Sequence[BadChannel]) -> Notice:
-    return Notice(code="monitor_channel", message=" ".join(map(_channel_fault, channels)))
+    """One sentence for the channels that have the same fault."""
+    names: dict[str, list[str]] = {}
+    for channel in channels:
+        names.setdefault(_channel_fault(channel), []).append(ENGLISH_NAMES[channel.gas])
+    sentences = [
+        f"The monitor's {', '.join(others)} and {last} channels have {fault}."
+        if others
+        else f"The monitor's {last} channel has {fault}."
+        for fault, (*others, last) in names.items()
+    ]
+    return Notice(code="monitor_channel", message=" ".join(sentences))
 
 
 def _channel_fault(channel: BadChannel) -> str:
-    subject = f"The monitor's {ENGLISH_NAMES[channel.gas]} channel"
     if channel.laboratory_value is not None and channel.state == "at_odds":
         found = f"a laboratory found {figure(channel.laboratory_value)}"
-        return f"{subject} reads {figure(channel.value)} ppm where {found}."
+        return f"read {figure(channel.value)} ppm where {found}"
     if math.isinf(channel.since):
-        return f"{subject} has failed."
+        return "failed"
     since = write_date(channel.since)
     if channel.state == "frozen":
-        return f"{subject} has read exactly the same since {since}."
+        return f"read exactly the same since {since}"
     if channel.state == "failed":
-        return f"{subject} has failed; its last good reading was on {since}."
-    return f"{subject} has sent nothing since {since}."
+        return f"failed, with no good reading since {since}"
+    return f"sent nothing since {since}"

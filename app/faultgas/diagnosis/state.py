@@ -17,7 +17,7 @@ from faultgas.domain.gases import FAULT_GASES
 from faultgas.domain.values import Source
 
 #: Raise it with any change to these types or to a rule: stored states are then worked out again.
-STATE_VERSION = 3
+STATE_VERSION = 4
 
 NEVER = -math.inf
 Gases = tuple[float, ...]
@@ -138,9 +138,10 @@ class Series(Struct, array_like=True, gc=False):
 
     # The rest is a monitor's.
     channels: list[ChannelRecord] = field(default_factory=list)
-    #: The first smoothed reading of each of the last days and weeks.
+    #: The first smoothed reading of each of the last days.
     days: list[Point] = field(default_factory=list)
-    weeks: list[Point] = field(default_factory=list)
+    #: For rates: the latest readings as they stood on each of the last days, and of the last weeks.
+    rate_points: list[Point] = field(default_factory=list)
     #: The smoothed reading before the latest.
     before: Gases = ()
     #: The findings that one reading would open, until their gas is measured again.

@@ -12,6 +12,7 @@ from faultgas.diagnosis import baselines, findings, stepping_down
 from faultgas.diagnosis.case import BadChannel, Case, worst_first
 from faultgas.diagnosis.causes import high_level
 from faultgas.diagnosis.changes import add_point, past_of, pasts_without_resamples
+from faultgas.diagnosis.channels import read_no_signal
 from faultgas.diagnosis.checks import after_event, run_checks
 from faultgas.diagnosis.course import TREATMENTS, Event, Unit
 from faultgas.diagnosis.held_checks import check_finding, hold_checks, needs_checks
@@ -48,6 +49,8 @@ def take_sample(
         case.past = past_of(series, at, values)
         if source == "lab" and len(series.points) > 2 and series.points[-3][0] >= at - QUARTER:
             case.other_pasts = tuple(pasts_without_resamples(series, at))
+    elif source == "monitor":
+        read_no_signal(series, sample, at)
     if record.monitor and (unconfirmed or record.monitor.unconfirmed):
         keep_unconfirmed(record.monitor, sample, source, unconfirmed)
     if has_signal or series.latest is None:
@@ -73,7 +76,9 @@ def take_alone(sample: Sample, profile: Profile, age_years: float | None) -> Cas
             found.append(findings.new_finding(source, gas, ppm, at or 0.0, cause))
     if needs_checks(sample, profile):
         checks, memory = run_checks(profile, sample, Memory())
-        found += [check_finding(c, source, at or 0.0) for c in checks if c.priority != "none"]
+        found += [
+            check_finding(c, sample, source, at or 0.0) for c in checks if c.priority != "none"
+        ]
         case.paper = None if sample.furfural is None else memory
     if found:
         case.findings = worst_first(found)
@@ -104,7 +109,8 @@ def take_event(record: Record, event: Event) -> None:
 
 
 def _start_afresh(series: Series, treated_at: float | None) -> None:
-    series.points, series.breathing, series.days, series.weeks, series.before = [], [], [], [], ()
+    series.points, series.breathing, series.days, series.rate_points = [], [], [], []
+    series.before = ()
     series.unconfirmed = ()
     for channel in series.channels:
         channel.readings, channel.laboratory_value = [], None
