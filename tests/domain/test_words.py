@@ -12,7 +12,8 @@ from faultgas.domain.fluids import FLUIDS, fluid_named
 FLUID_WORDS = {
     "mineral": "OIL; naphthenic; transformer oil; Inhibited mineral oil; non-PCB mineral oil; "
     "Nytro 10XN; Shell Diala S4 ZX-I; Mineralöl; aceite dieléctrico; óleo mineral isolante; "
-    "huile minérale; 25号变压器油; трансформаторное масло; MineralOil; Type II",
+    "huile minérale; 25号变压器油; трансформаторное масло; MineralOil; Type II; "
+    "масло ГК; Т-1500У; madeni yağ; izolasyon yağı",
     "natural_ester": "FR3; FR-3; Envirotemp™ FR3™; ESTER; vegetable oil; MIDEL eN 1204; BIOTEMP; "
     "éster natural; Natürlicher Ester; 植物油; ester oil",
     "synthetic_ester": "Midel; MIDEL 7131; Ester (synthetic); synthetic organic ester; "
@@ -24,14 +25,15 @@ FLUID_WORDS = {
 }
 COMPARTMENT_WORDS = {
     "main_tank": "XFMR; XFMR MAIN; tank; Main tank bottom; MainTank; main-tank drain valve; "
-    "tanque principal; cuve; Kessel unten; 本体下部; Main tank, phase A",
+    "tanque principal; cuve; Kessel unten; 本体下部; Main tank, phase A; ana kazan",
     "tap_changer": "LTC; DIV; OLTC; LTC MAIN; main tank of the LTC; On-load tap changer; "
     "XFMR LTC; diverter switch; Stufenschalter; cambiador de tomas; régleur en charge; "
-    "有载分接开关; бак РПН; reactor LTC; LTC, reactor type",
+    "有载分接开关; бак РПН; reactor LTC; LTC, reactor type; kademe değiştirici; LTC phase W",
     "selector": "SEL; SEL MAIN; DIV Sel Sw; LTC selector; off-circuit tap changer; OLTC REACTOR",
     "bushing": "Bushing; HV bushing; Durchführung; bucha; 套管",
     "other": "OCB TANK 2; cable box; conservator; Buchholz relay; current transformer",
-    None: "blue; oil; main tank przełącznik; vacuum tank; 2; ",
+    None: "blue; oil; main tank przełącznik; vacuum tank; 2; ; "
+    "Transformer with OLTC; Main tank below LTC; XFMR w/ LTC; Trafo mit Stufenschalter",
 }
 
 

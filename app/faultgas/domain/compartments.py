@@ -33,22 +33,24 @@ _TERMS: dict[str, str] = {
         tap, taps, tapchanger, ltc, oltc, ultc, lrt, tc, div, diverter, divertor, transfer switch,
         arcing switch, vacutap, oiltap, regulator, reg, cambiador, conmutador, cdbc, cbc, ruptor,
         regulador, comutador, cdc, changeur, regleur, commutateur, commutatore, stufenschalter,
-        laststufenschalter, lastumschalter, 分接, 有载, 有載, 切换开关, рпн, контактор""",
+        laststufenschalter, lastumschalter, 分接, 有载, 有載, 切换开关, рпн, контактор, kademe,
+        kademe degistirici""",
     "bushing": """
         bushing, bushings, bush, bsh, bushg, oip, borna, boquilla, pasatapas, bucha, traversee,
-        passante, durchfuhrung, durchfuehrung, 套管, ввод""",
+        passante, durchfuhrung, durchfuehrung, 套管, ввод, busing""",
     "other": """
         other, otro, outro, autre, andere, sonstige, ocb, breaker, recloser, switchgear, cable,
         cablebox, conservator, conservador, conservateur, ausdehnungsgefass, buchholz, relay,
         headspace, gas space, ct, vt, cvt, current transformer, voltage transformer,
         potential transformer, instrument transformer, drum, tanker, storage, interruptor,
-        disjuntor, disjoncteur, 其他, 其它, 瓦斯, 储油柜, 断路器, 互感器, расширитель""",
+        disjuntor, disjoncteur, 其他, 其它, 瓦斯, 储油柜, 断路器, 互感器, расширитель,
+        genlesme""",
     "main_tank": """
         main, maintank, mt, tank, body, xfmr, xfrm, xfr, trn, tx, trf, transformer, autotransformer,
         auto, gsu, reactor, shunt, rectifier, bottom, top, principal, principale, tanque, cuba,
         cuve, cassa, transformador, transformateur, transformator, trasformatore, trafo, kessel,
         hauptkessel, haupttank, 本体, 本體, 油箱, 主变, 变压器, 變壓器, бак, основной,
-        трансформатор, трансформатора""",
+        трансформатор, трансформатора, ana, kazan, cassone""",
     "filler": """
         oil, sample, sampling, point, pt, port, valve, drain, upper, lower, middle, mid, side,
         power, filling, fill, cock, outlet, flange, lid, cover, level, left, right,
@@ -57,6 +59,7 @@ _TERMS: dict[str, str] = {
         oben, mitte, valvula, vanne, aceite, oleo, huile, fase, 上部, 中部, 下部, 底部, 相, 油,
         主, низ, верх""",
     "vacuum": "vacuum",
+    "beside": "with, without, below, under, near, con, sin, com, sem, avec, sans, mit, ohne",
 }
 _VOCABULARY = Vocabulary(_TERMS)
 #: The first that a phrase names wins, so that "LTC main tank" is the tap changer's own tank.
@@ -81,8 +84,11 @@ def compartment_named(text: str) -> Compartment | None:
     """The compartment that a phrase names, or None.
 
     The main tank needs every word to be known, since an unknown one may name a tap changer.
+    "Transformer with OLTC" names two parts, and an arc would be normal in one of them.
     """
     found, left = _VOCABULARY.read(text)
+    if "main_tank" in found and ("beside" in found or "w/" in text.lower()):
+        return None
     if "reactor" in found:
         return "selector"
     for compartment in _PRECEDENCE:

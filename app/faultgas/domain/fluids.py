@@ -22,13 +22,13 @@ _TERMS: dict[str, str] = {
         isoparaffinic, naftenico, parafinico, naphtenique, paraffinique, naphthenisch, petroleum,
         gtl, gas to liquid, nynas, nytro, diala, hyvolt, univolt, voltesso, transol, caltran,
         luminol, lubrax, isovoltine, electra, iec 60296, astm d3487, bs 148, 矿物, 礦物, 环烷基,
-        石蜡基, минеральное, нефтяное""",
+        石蜡基, минеральное, нефтяное, гк, вг, ткп, т 1500, т 1500у, 1500у, madeni""",
     "natural_ester": """
         natural ester, natural esters, ester natural, ester naturel, estere naturale, ester vegetal,
         naturlicher ester, naturester, vegetable, vegetal, vegetale, pflanzenol, pflanzlich,
         soy, soya, soja, soybean, rapeseed, canola, colza, sunflower, girasol, seed oil, fr3,
         biotemp, biovolt, midel en, vg 100, envirotemp fr3, iec 62770, astm d6871, 天然酯, 植物,
-        натуральный эфир, растительное""",
+        натуральный эфир, растительное, bitkisel, dogal ester""",
     "synthetic_ester": """
         synthetic ester, midel 7131, 7131, envirotemp 200, envirotemp 360, nycodiel,
         pentaerythritol, polyol ester, iec 61099, 合成酯, синтетический эфир""",
@@ -45,19 +45,20 @@ _TERMS: dict[str, str] = {
     "oil": """
         oil, oils, mo, min, aceite, oleo, huile, olio, ol, oel, isolierol, isolieroel, trafool,
         trafooel, transformatorenol, transformatorol, inhibited, uninhibited, non inhibited,
-        inhibido, inhibee, inhibiert, type i, type ii, 油, масло""",
+        inhibido, inhibee, inhibiert, type i, type ii, 油, масло, yag, yagi, yağı""",
     "midel": "midel",
     "envirotemp": "envirotemp",
     "pcb": "pcb, pcbs",
     "ester": "ester, esters, estere, 酯, эфир",
-    "synthetic": "synthetic, synth, syn, sintetico, synthetique, synthetisch, synthetischer",
+    "synthetic": """
+        synthetic, synth, syn, sintetico, synthetique, synthetisch, synthetischer, sentetik""",
     "not": "non, not, no, nicht, kein, sin, sem, sans, 非, не",
     "filler": """
         transformer, transformers, xfmr, trafo, transformador, transformateur, insulating,
         insulation, dielectric, electrical, fluid, liquid, type, grade, class, new, used, virgin,
         reclaimed, regenerated, recycled, trace, standard, regular, conventional, plain, based, de,
         do, para, pour, of, aislante, isolante, isolant, dielectrico, dielectrique, non pcb, no pcb,
-        pcb free, non corrosive, 变压器, 變壓器, 绝缘, 絕緣, 号, трансформаторное""",
+        pcb free, non corrosive, 变压器, 變壓器, 绝缘, 絕緣, 号, трансформаторное, izolasyon""",
 }
 _VOCABULARY = Vocabulary(_TERMS)
 _VAGUE: dict[str, Fluid] = {
