@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.diagnosis.lives import ALARM, ARC, CLEAN, SMALL_ARC, day, gases
+from faultgas.diagnosis.course import Event
+from tests.diagnosis.lives import ALARM, ARC, CLEAN, SMALL_ARC, ago, day, gases
 
 HOT_SPOT = gases(90, 400, 160, 500, 0)
 COKED = gases(500, 2342, 900, 3518, 12)
@@ -18,7 +19,7 @@ def test_a_quarterly_sample_shows_three_flat_months(unit, days, priority):
 
 def test_error_on_a_plateau_is_not_slow_growth(unit):
     unit.lab(1200, CLEAN)
-    for days, ethylene in ((900, 500), (700, 470), (500, 480), (300, 505), (150, 480), (1, 525)):
+    for days, ethylene in ((900, 500), (700, 470), (500, 480), (300, 505), (150, 480), (1, 535)):
         unit.lab(days, HOT_SPOT | {"c2h4": ethylene})
     assert unit.priorities() == ["none", "urgent", "investigate", "watch"]
     unit.lab(-200, HOT_SPOT | {"c2h4": 580})
@@ -95,8 +96,9 @@ def test_a_channel_that_dies_to_a_trace_holds_its_arc(unit, dead):
 def test_a_channel_that_rests_on_a_trace_once_its_gas_has_gone_is_not_frozen(unit, trace):
     for start, end, values in ((90, 60, CLEAN), (60, 50, ARC), (50, 0, CLEAN)):
         for step in range(4 * (start - end)):
+            noisy = unit.noisy(values, 0.03)
             acetylene = {} if values is ARC else {"c2h2": trace}
-            unit.reading(start - step / 4, unit.noisy(values, 0.03) | acetylene)
+            unit.reading(start - step / 4, {g: round(v) for g, v in noisy.items()} | acetylene)
     unit.expect("watch", quality="good")
 
 
@@ -151,3 +153,26 @@ def test_an_arc_that_brings_ebbing_gas_back_to_an_earlier_level(unit):
     unit.expect("watch")
     unit.lab(1, {gas: 0.36 * ppm for gas, ppm in ARC.items()})
     unit.expect("urgent", family="discharge")
+
+
+def test_a_removed_monitors_last_level_still_shows_a_laboratorys_gas_to_be_new(unit):
+    unit.monitor(130, 100, CLEAN)
+    unit.event(99, "monitor_removed")
+    unit.lab(1, HOT_SPOT)
+    unit.expect("urgent")
+
+
+def test_a_second_monitor_does_not_find_the_first_ones_gas_new(unit):
+    unit.lab(900, CLEAN)
+    unit.monitor(500, 20, HOT_SPOT, a_day=1, jitter=0.01)
+    unit.event(19, "monitor_removed")
+    unit.monitor(10, 0, HOT_SPOT)
+    unit.expect("watch investigate")
+
+
+@pytest.mark.parametrize(("source", "priority"), [("monitor", "urgent"), ("lab", "watch")])
+def test_a_baseline_may_accept_one_source_alone(unit, source, priority):
+    unit.monitor(30, 0, CLEAN)
+    unit.lab(5, ARC)
+    unit.items["main_tank", ""].append(Event("baseline", ago(1), source))
+    unit.expect(priority)

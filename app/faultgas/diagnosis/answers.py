@@ -148,7 +148,7 @@ def _add_gas_notices(
         warnings.append(notices.PENTAGON_FLOOR.copy())
     paper = answers.methods["co2_co"]
     involved = paper == "paper_overheating" or (faulty and paper == "paper_involved")
-    if involved and not _is_paper_burning(case):
+    if paper and involved and not _is_paper_burning(case):
         warnings.append(notices.PAPER[paper].copy())
     if answers.methods["c2h2_h2"] == "tap_changer" and not case.profile.shared_oil:
         warnings.append(notices.TAP_CHANGER.copy())

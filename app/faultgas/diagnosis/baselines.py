@@ -55,7 +55,9 @@ def borrow(track: Track, other: Track, value: float, urgent_rise: float) -> None
 
     Two instruments differ more than two samples do, so the gas must also have doubled.
     """
-    if other.lows and value - other.value >= max(urgent_rise, other.value):
+    # A monitor's predecessor may have seen the gas since. NaN, for none, is passed over.
+    known = max(other.value, track.value)
+    if value - known >= max(urgent_rise, known):
         track.lows, track.low_times = [other.value], [other.measured_at]
 
 

@@ -105,11 +105,11 @@ def _latest(readings: Sequence[float]) -> float:
 def _should_vary(readings: Sequence[float], least_error: float) -> bool:
     """Whether a channel's readings show that it would not rest on its last one.
 
-    How it varied on much gas says nothing of a trace that it rounds, or cannot detect.
+    How it varied on much gas says nothing of a little that it rounds, or cannot detect.
     """
     last = readings[-1]
-    trace = last <= (least_error if last % 1 == 0 else ABOUT_ZERO * least_error)
-    if len(readings) < FROZEN_READINGS or (trace and max(readings) > last + least_error):
+    coarse = last <= ABOUT_ZERO * least_error or all(ppm % 1 == 0 for ppm in readings)
+    if len(readings) < FROZEN_READINGS or (coarse and max(readings) > 2 * last + least_error):
         return False
     return sum(a != b for a, b in pairwise(readings)) >= LIVELY * (len(readings) - 1)
 

@@ -11,6 +11,7 @@ from faultgas.diagnosis.new_gas import STRAY_GASES, has_jumped, increase_of, is_
 from faultgas.diagnosis.ranks import RANK, higher
 from faultgas.diagnosis.state import Gases, OpenFinding, Series
 from faultgas.diagnosis.stepping_down import RECALL, by_flat_time, has_crept, has_grown, swings
+from faultgas.domain.faults import Priority
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
 from faultgas.domain.values import Source
 from faultgas.standards.profiles import Profile
@@ -93,7 +94,8 @@ def _is_news(
         return True
     if cause.kind == "slow_growth":
         # On a plateau, error alone makes a new high now and then.
-        return finding.priority != "watch" and has_crept(finding, gas, value, profile)
+        going_on = finding.kind == "slow_growth" and finding.priority != "watch"
+        return going_on and has_crept(finding, gas, value, profile)
     # What is left is a rise after a fall. A modest swing back to a recent level is no new fault.
     modest = swings(finding) and cause.priority != "urgent" and at - finding.grew_at < RECALL
     if modest and not has_jumped(series, gas, value, at, profile):
@@ -110,7 +112,7 @@ def _renewed(old: OpenFinding, new: OpenFinding) -> OpenFinding:
         return replace(new, treated_at=treated_at)
     has_left = old.vanished or (old.treated_at is not None and new.level <= old.level / 2)
     # Gas that is there after a treatment was made since, and so has not been flat.
-    standing = old.priority
+    standing: Priority = old.priority
     if old.treated_at is None:
         standing = by_flat_time(old, new.grew_at, creeping=new.level > old.level)
     priority = new.priority if has_left else higher(new.priority, standing)
