@@ -10,6 +10,7 @@ from faultgas.domain.diagnosis import Condition
 from faultgas.domain.faults import Priority
 from faultgas.domain.fluids import Fluid
 from faultgas.domain.samples import Sample
+from faultgas.domain.values import Source
 from faultgas.standards.overrides import AssetLimits
 
 EventKind = Literal["oil_treatment", "repair", "inspection", "baseline", "note", "monitor_removed"]
@@ -41,6 +42,8 @@ class Unit:
 class Event:
     kind: EventKind
     at: datetime
+    #: The one source whose samples it is about; None for both.
+    source: Source | None = None
 
 
 class Course(NamedTuple):

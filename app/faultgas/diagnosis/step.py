@@ -88,6 +88,8 @@ def take_alone(sample: Sample, profile: Profile, age_years: float | None) -> Cas
 def take_event(record: Record, event: Event) -> None:
     at = event.at.timestamp()
     for series in record.series():
+        if event.source not in (None, series.source):
+            continue
         series.memory = after_event(series.memory, event.kind)
         if event.kind in (*TREATMENTS, "baseline"):
             series.before_dip = {}
