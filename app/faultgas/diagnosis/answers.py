@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -32,6 +33,7 @@ from faultgas.domain.samples import Notice
 from faultgas.standards.ieee import TABLE_1
 from faultgas.standards.limits import MethodSet
 from faultgas.standards.methods import Answers, apply_methods
+from faultgas.standards.profiles import Profile
 
 #: A unit under surveillance is sampled at least this often, in days.
 SURVEILLANCE_DAYS = 90
@@ -55,7 +57,8 @@ class Answerer:
         sample, profile = case.sample, case.profile
         priority, verdict, naming = judgement.priority, judgement.verdict, judgement.naming
         fault = verdict.fault
-        lead = case.findings[0] if case.findings and case.findings[0].priority == priority else None
+        findings = case.findings
+        lead = findings[0] if findings and findings[0].priority == priority else None
         complete = not math.isnan(sum(sample.ppm[:_FIVE]))
 
         warnings = [warning.copy() for warning in sample.warnings] if sample.warnings else []
@@ -77,7 +80,7 @@ class Answerer:
             status = no_status(_NO_SIGNAL)
             if 0 in sample.ppm:
                 warnings.append(notices.NO_SIGNAL.copy())
-        if case.findings or case.losses or case.bad_channels:
+        if findings or case.losses or case.bad_channels:
             _add_history_notices(warnings, case, answers)
 
         return {
@@ -165,7 +168,7 @@ def _add_history_notices(warnings: list[Notice], case: Case, answers: Answers) -
         in_zone = lead.kind == "level" and answers.methods["duval_pentagon_1"] == "S"
         if lead.kind == "stray_gassing" or (in_zone and is_modest(lead.totals, case.profile)):
             warnings.append(notices.STRAY_GASSING.copy())
-    losses = {loss.gas: loss for loss in case.losses}
+    losses = {loss.gas: loss for loss in case.losses} if case.losses else {}
     for finding in case.findings:
         if finding.vanished:
             losses[finding.gas] = Loss(finding.gas, finding.level, finding.value)
@@ -184,7 +187,6 @@ def _quality(case: Case, complete: bool) -> Quality:
 
 def _severity(case: Case, priority: Priority | None) -> float:
     """The gas that is in alarm, or else all of it, in multiples of each gas's urgent rise."""
-    urgent_rise, watch = case.profile.urgent_rise, case.profile.watch
     total = 0.0
     if priority in ALARMS:
         # Where both sources have a finding on a gas, the graver one comes first, and counts.
@@ -192,12 +194,20 @@ def _severity(case: Case, priority: Priority | None) -> float:
         for finding in case.findings:
             if finding.priority in ALARMS and finding.gas not in counted:
                 counted.add(finding.gas)
-                total += _amount(finding, urgent_rise)
+                total += _amount(finding, case.profile.urgent_rise)
     else:
-        for ppm, rise, limit in zip(case.sample.ppm[:_FIVE], urgent_rise, watch, strict=False):
-            if ppm > 0:
-                total += ppm / (rise if rise < math.inf else limit)
+        ppm = case.sample.ppm
+        for gas, unit in _severity_units(case.profile):
+            if ppm[gas] > 0:
+                total += ppm[gas] / unit
     return thousandths(total)
+
+
+@lru_cache(maxsize=256)
+def _severity_units(profile: Profile) -> list[tuple[int, float]]:
+    """Each of the five gases with its urgent rise, or its `watch` level if it has none."""
+    rises = enumerate(profile.urgent_rise[:_FIVE])
+    return [(gas, rise if rise < math.inf else profile.watch[gas]) for gas, rise in rises]
 
 
 def _amount(finding: OpenFinding, urgent_rise: Sequence[float]) -> float:
@@ -216,8 +226,10 @@ def _resample_by(case: Case, priority: Priority | None, lead: OpenFinding | None
     days: int = getattr(intervals, priority)
     if lead and lead.gas == "c2h2" and priority == "urgent" and case.due_from <= lead.grew_at:
         days = intervals.new_arc
-    elif any(finding.kind in SURVEILLANCE for finding in case.findings):
-        days = min(days, SURVEILLANCE_DAYS)
+    elif days > SURVEILLANCE_DAYS:
+        for finding in case.findings:
+            if finding.kind in SURVEILLANCE:
+                days = SURVEILLANCE_DAYS
     return write_date(case.due_from + days * DAY)
 
 
@@ -227,7 +239,7 @@ def _increase(judgement: Judgement) -> Increase | None:
         return None
     return {
         "since": write_instant(naming.finding.increase_since),
-        "gases": {gas: thousandths(ppm) for gas, ppm in zip(KEY_GASES, naming.gases, strict=True)},
+        "gases": dict(zip(KEY_GASES, map(thousandths, naming.gases), strict=True)),
         "totals": {
             "fault": totals.fault,
             "family": FAMILIES[totals.fault] if totals.fault else None,

@@ -10,6 +10,7 @@ from faultgas.diagnosis.causes import RELATIVE_ERROR, error, find_cause, quiet_l
 from faultgas.diagnosis.periods import DAY, MONTH, QUARTER
 from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import ChannelRecord, Loss, OpenFinding, Record, Series, Track
+from faultgas.diagnosis.stepping_down import GONE_SHARE
 from faultgas.domain.gases import FAULT_GASES
 from faultgas.domain.samples import Sample
 from faultgas.domain.values import Source
@@ -31,14 +32,13 @@ def take_laboratory_values(
 ) -> None:
     dips.check_dips(lab, values, at, profile)
     monitor = record.monitor
+    evidence = values
     if sample.non_detects:
         # A non-detect whose limit could hide a finding is no evidence, though it is a baseline.
         shown = zip(sample.ppm, values, quiet_levels(profile), strict=False)
         evidence = [
             math.nan if ppm == 0 and value > quiet else value for ppm, value, quiet in shown
         ]
-    else:
-        evidence = list(values)
     _follow_gases(lab, monitor, evidence, at, profile)
     baselines.remember(lab.tracks, values, at)
     if monitor is None:
@@ -81,8 +81,7 @@ def take_reading(
                 cause := find_cause(monitor, gas, values, at, profile, is_old=False)
             ):
                 unconfirmed.append(findings.opened(monitor, gas, values, at, cause, profile))
-        readings = len(monitor.channels[gas].readings)
-        if readings < channels.WINDOW and level == level:
+        if len(monitor.channels[gas].readings) < channels.WINDOW and level == level:
             _begin_baseline(tracks[gas], monitor.channels[gas], level, at)
     if not days or at // DAY != days[-1][0] // DAY:
         _begin_day(monitor, levels, at)
@@ -158,7 +157,7 @@ def _follow_gases(
         if track.first_at is None:
             track.first_at = at
         elif (
-            value < stepping_down.GONE_SHARE * before
+            value < GONE_SHARE * before
             and before > profile.typical[gas]
             and not (track.finding and stepping_down.follows_treatment(track.finding, at))
             and stepping_down.fell_too_fast(gas, before, value, at - track.measured_at, profile)

@@ -145,9 +145,12 @@ def open_findings(record: Record) -> tuple[OpenFinding, ...]:
     found: list[OpenFinding] = []
     for series in (record.lab, record.monitor):
         if series:
-            found += [track.finding for track in series.tracks if track.finding]
-            found += series.checks.values()
-    return worst_first(found)
+            for track in series.tracks:
+                if track.finding:
+                    found.append(track.finding)
+            if series.checks:
+                found += series.checks.values()
+    return worst_first(found) if found else ()
 
 
 def due_from(record: Record, found: Sequence[OpenFinding], at: float) -> float:
@@ -164,18 +167,10 @@ def due_from(record: Record, found: Sequence[OpenFinding], at: float) -> float:
 
 
 def bad_channels(monitor: Series) -> tuple[BadChannel, ...]:
-    return tuple(
-        [
-            BadChannel(
-                gas,
-                channel.state,
-                track.value,
-                channel.changed_at if channel.state == "frozen" else channel.read_at,
-                channel.laboratory_value,
-            )
-            for gas, channel, track in zip(
-                FAULT_GASES, monitor.channels, monitor.tracks, strict=True
-            )
-            if channel.state != "good"
-        ]
-    )
+    bad: tuple[BadChannel, ...] = ()
+    for gas, channel in enumerate(monitor.channels):
+        if channel.state != "good":
+            since = channel.changed_at if channel.state == "frozen" else channel.read_at
+            value, found = monitor.tracks[gas].value, channel.laboratory_value
+            bad += (BadChannel(FAULT_GASES[gas], channel.state, value, since, found),)
+    return bad

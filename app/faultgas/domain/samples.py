@@ -82,7 +82,10 @@ class Sample:
     @property
     def has_signal(self) -> bool:
         """False when every gas supplied is a numeric 0, as when a monitor is down."""
-        return self.ppm[0] > 0 or bool(self.non_detects) or any(ppm > 0 for ppm in self.ppm)
+        for ppm in self.ppm:
+            if ppm > 0:
+                return True
+        return bool(self.non_detects)
 
     @property
     def place(self) -> tuple[Compartment, str]:
@@ -91,8 +94,9 @@ class Sample:
 
     def reported(self) -> dict[str, float | str]:
         """The gases, water and furfural as they were reported, failed channels included."""
+        ppm = self.ppm
         values: dict[str, float | str] = {
-            gas: ppm for gas, ppm in zip(GASES, self.ppm, strict=True) if ppm == ppm
+            gas: ppm[index] for gas, index in GAS_INDEX.items() if ppm[index] == ppm[index]
         }
         if self.water is not None:
             values["water"] = self.water
@@ -104,20 +108,26 @@ class Sample:
 
     def fields(self) -> dict[str, float | int | str]:
         """What `parse_sample` would make this sample from, without its history."""
-        details = {
-            "id": self.id,
-            "sampled_at": write_time(self.sampled_at) if self.sampled_at else None,
-            "age_years": self.age_years,
-            "fluid": self.fluid if self.fluid_given or self.fluid != "mineral" else None,
-            "compartment": None if self.compartment == "main_tank" else self.compartment,
-            "position": self.position,
-            "tap_changer": self.tap_changer,
-            "shared_oil": self.shared_oil or None,
-            "source": self.source,
-        }
-        return self.reported() | {
-            name: value for name, value in details.items() if value is not None
-        }
+        fields: dict[str, float | int | str] = self.reported()
+        if self.id is not None:
+            fields["id"] = self.id
+        if self.sampled_at:
+            fields["sampled_at"] = write_time(self.sampled_at)
+        if self.age_years is not None:
+            fields["age_years"] = self.age_years
+        if self.fluid_given or self.fluid != "mineral":
+            fields["fluid"] = self.fluid
+        if self.compartment != "main_tank":
+            fields["compartment"] = self.compartment
+        if self.position is not None:
+            fields["position"] = self.position
+        if self.tap_changer:
+            fields["tap_changer"] = self.tap_changer
+        if self.shared_oil:
+            fields["shared_oil"] = True
+        if self.source:
+            fields["source"] = self.source
+        return fields
 
     def warn(self, code: str, message: str) -> None:
         self.warnings += (Notice(code=code, message=message),)

@@ -14,7 +14,7 @@ from faultgas.model.images import ImageStyle, render
 
 NETWORKS = ("lstm", "cnn", "dbn")
 #: Images go through the CNN this many pixels at a time, which bounds its memory.
-PIXELS_PER_RUN = 64 * 16 * 16
+PIXELS_PER_RUN = 64 * 10 * 10
 #: The other branches take this many samples at a time, which keeps their weights in the cache.
 SAMPLES_PER_RUN = 1024
 
