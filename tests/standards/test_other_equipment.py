@@ -100,12 +100,6 @@ def test_mineral_oils_methods_do_not_run_elsewhere():
     assert not {"duval_triangle_2", "duval_triangle_3"} & answers("mineral", *arc).keys()
 
 
-def test_changing_one_samples_methods_changes_no_others():
-    ppm = np.array([[420, 95, 18, 140, 260]], dtype=float)
-    apply_methods(ppm)[0].methods["rogers"] = "changed"
-    assert apply_methods(ppm)[0].methods["rogers"] == "D2"
-
-
 def test_every_method_has_a_title_and_every_answer_a_meaning():
     assert METHOD_TITLES.keys() == Methods.__annotations__.keys()
     unexplained = {

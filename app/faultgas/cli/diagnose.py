@@ -32,7 +32,7 @@ from faultgas.settings import Settings
 from faultgas.standards.profiles import load_profiles
 from faultgas.tables.plain_text import printable
 from faultgas.tables.results import Results, diagnose_rows
-from faultgas.tables.streams import batched
+from faultgas.tables.streams import PIECE
 from faultgas.tables.writers import write
 
 _Format = Literal["table", "csv", "json", "xlsx"]
@@ -64,12 +64,12 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         # A bar would be drawn across rows that go to the same terminal as they come.
         shown = form == "table" or target is not None or not sys.stdout.isatty()
         with progress("Diagnosing", len(file.rows), shown) as advance:
-            for batch in batched(results):
-                counts.update(
-                    [(r["priority"], r["fault"]) for _, r in batch if isinstance(r, dict)]
-                )
-                yield from batch
-                advance(len(batch))
+            for done, (row, result) in enumerate(results, 1):
+                if isinstance(result, dict):
+                    counts[result["priority"], result["fault"]] += 1
+                yield row, result
+                if done % PIECE == 0:
+                    advance(PIECE)
 
     results = counted(diagnose_rows(file, diagnoser, branches=form == "json"))
     with _output(target) as output:

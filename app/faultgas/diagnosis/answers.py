@@ -105,7 +105,7 @@ class Answerer:
             "candidates": verdict.candidates,
             "branches": verdict.branches,
             "status": status,
-            "methods": answers.methods,
+            "methods": answers.methods.copy(),
             "paper": paper_of(case.paper) if case.paper else None,
             "source": case.source,
             "warnings": warnings,

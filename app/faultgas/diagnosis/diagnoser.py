@@ -24,7 +24,7 @@ from faultgas.model.verdicts import Model
 from faultgas.standards.profiles import Profiles
 
 #: Samples diagnosed together. Their arrays stay in the processor's cache.
-CHUNK = 256
+CHUNK = 512
 
 _NO_DETAILS, _NOTHING_KNOWN = Unit(), Described()
 _Answer = TypeVar("_Answer")
@@ -38,7 +38,7 @@ class Diagnoser:
 
     def diagnose(self, samples: Sequence[Sample]) -> list[Diagnosis]:
         """Each sample with its own `history`."""
-        diagnoses = []
+        diagnoses: list[Diagnosis] = []
         for start in range(0, len(samples), CHUNK):
             cases = [
                 self._after_history(sample) if sample.history else self._alone(sample, _NO_DETAILS)
@@ -139,15 +139,16 @@ class Diagnoser:
                 case, last_at = follower.take(sample, source, at), at
                 yield row, case
 
-    def _diagnose(self, cases: Sequence[Case], branches: bool) -> list[Diagnosis]:
+    def _diagnose(self, cases: Sequence[Case], branches: bool) -> Iterator[Diagnosis]:
+        """One at a time, so that a file's can be written and freed while still in the cache."""
         rows = range(len(cases))
         batch = Batch(self.model, cases, rows, rows if branches else ())
         answerer = Answerer(batch, rows, self.model.version)
-        diagnoses = [answerer.diagnosis(row, batch.judgement(row)) for row in rows]
-        for case, diagnosis in zip(cases, diagnoses, strict=True):
+        for row, case in enumerate(cases):
+            diagnosis = answerer.diagnosis(row, batch.judgement(row))
             if case.source == "monitor" and case.sample.source is None:
                 diagnosis["warnings"].append(notices.INFERRED_MONITOR.copy())
-        return diagnoses
+            yield diagnosis
 
     def _advance(
         self,

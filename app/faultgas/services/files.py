@@ -8,7 +8,6 @@ from faultgas.services.scheduling import Lanes, Pieces
 from faultgas.tables.options import ReadOptions
 from faultgas.tables.reader import read_file
 from faultgas.tables.results import Results, diagnose_row, diagnose_rows
-from faultgas.tables.streams import batched
 from faultgas.tables.writers import Form, write
 
 
@@ -32,6 +31,7 @@ class FileService:
         return self._lanes.jobs.stream(pieces())
 
     def _counted(self, results: Results) -> Results:
-        for batch in batched(results):
-            self._metrics.count_diagnoses(found for _, found in batch if isinstance(found, dict))
-            yield from batch
+        for row, result in results:
+            if isinstance(result, dict):
+                self._metrics.count_diagnoses((result,))
+            yield row, result

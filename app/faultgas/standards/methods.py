@@ -43,7 +43,7 @@ METHOD_SETS: dict[MethodSet, dict[str, Method]] = {
 }
 
 
-class Answers(Struct, gc=False):
+class Answers(Struct, frozen=True, gc=False):
     methods: Methods
     #: Pentagon 1 names another zone when non-detects are raised to a lower floor.
     depends_on_floor: bool
@@ -54,11 +54,13 @@ def no_methods() -> Methods:
 
 
 def apply_methods(ppm: Floats, method_set: MethodSet = "mineral") -> list[Answers]:
-    """For (n, 5 or more) gases in the order of GASES, NaN where missing."""
+    """For (n, 5 or more) gases in the order of GASES, NaN where missing.
+
+    Samples with the same answers share them, so copy `methods` before handing it on.
+    """
     if not METHOD_SETS[method_set]:
         return [Answers(no_methods(), False) for _ in ppm]
-    known = map(_answers, repeat(method_set), *_rulebook(method_set).match(ppm).T.tolist())
-    return [Answers(answers.methods.copy(), answers.depends_on_floor) for answers in known]
+    return list(map(_answers, repeat(method_set), *_rulebook(method_set).match(ppm).T.tolist()))
 
 
 @cache

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
+from itertools import islice, starmap
 from operator import itemgetter
 
-from faultgas.domain.diagnosis import Diagnosis
 from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.faults import FAULTS
 from faultgas.tables.cells import Cell, Row
@@ -33,6 +33,10 @@ NUMBER_COLUMNS = frozenset(
     ("row", "severity", "uncertainty", "status", "degree_of_polymerisation")
 ) | {f"p_{fault}" for fault in FAULTS}
 
+_take_plain = itemgetter(*_AS_THEY_ARE)
+_take_methods = itemgetter(*_METHODS, *_EQUIPMENT_METHODS)
+_NO_DIAGNOSIS = (None,) * len(_OF_A_DIAGNOSIS)
+
 Columns = list[Sequence[Cell]]
 
 
@@ -51,16 +55,18 @@ class ResultTable:
         self.own = len(own)
 
     def batches(self, results: Results) -> Iterator[Columns]:
-        for batch in batched(results):
-            rows, found = zip(*batch, strict=True)
-            own = list(zip(*map(self._own_cells, rows), strict=False))[: self.own]
-            yield [*own, [row.number for row in rows], *_result_columns(rows, found)]
+        for batch in batched(starmap(self._cells, results)):
+            own, ours = zip(*batch, strict=True)
+            yield [*islice(zip(*own, strict=False), self.own), *zip(*ours, strict=True)]
 
     def mixed_dates(self, rows: Sequence[FileRow]) -> list[bool]:
         """Whether each of the user's columns has dates among other values."""
         columns = list(zip(*map(self._own_cells, rows), strict=False))[: self.own]
         kinds = (set(map(type, column)) for column in columns)
         return [bool(found & {date, datetime} and found & {str, float, int}) for found in kinds]
+
+    def _cells(self, row: FileRow, result: Result) -> tuple[Row, tuple[Cell, ...]]:
+        return self._own_cells(row), _result_cells(row, result)
 
     def _own_cells(self, row: FileRow) -> Row:
         if len(self._keys) == 1:
@@ -79,33 +85,23 @@ def _column_keys(table: Table) -> list[tuple[str, int]]:
     return keys
 
 
-def _result_columns(rows: Sequence[FileRow], results: Sequence[Result]) -> Columns:
-    diagnoses = [result for result in results if not isinstance(result, InvalidInputError)]
-    columns = _diagnosis_columns(diagnoses) if diagnoses else [()] * len(_OF_A_DIAGNOSIS)
-    errors: list[Cell] = [None] * len(rows)
-    skipped = errors.copy()
-    if len(diagnoses) == len(rows):
-        return [*columns, errors, skipped]
-    with_gaps = [list(column) for column in columns]
-    for at, (row, result) in enumerate(zip(rows, results, strict=True)):
-        if isinstance(result, InvalidInputError):
-            (skipped if row.skipped or row.excluded else errors)[at] = str(result)
-            for column in with_gaps:
-                column.insert(at, None)
-    return [*with_gaps, errors, skipped]
-
-
-def _diagnosis_columns(found: list[Diagnosis]) -> Columns:
-    statuses = [diagnosis["status"] for diagnosis in found]
-    methods = [diagnosis["methods"] for diagnosis in found]
-    return [
-        *zip(*map(itemgetter(*_AS_THEY_ARE), found), strict=True),
-        [" ".join(diagnosis["candidates"]) for diagnosis in found],
-        [status["level"] for status in statuses],
-        *zip(*[diagnosis["probabilities"].values() for diagnosis in found], strict=True),
-        *zip(*map(itemgetter(*_METHODS, *_EQUIPMENT_METHODS), methods), strict=True),
-        [d["paper"]["degree_of_polymerisation"] if d["paper"] else None for d in found],
-        [status["action"] for status in statuses],
-        [" ".join([w["message"] for w in d["warnings"]]) if d["warnings"] else None for d in found],
-        [diagnosis["model_version"] for diagnosis in found],
-    ]
+def _result_cells(row: FileRow, result: Result) -> tuple[Cell, ...]:
+    """In the order of RESULT_COLUMNS."""
+    if isinstance(result, InvalidInputError):
+        cause = (None, str(result)) if row.skipped or row.excluded else (str(result), None)
+        return (row.number, *_NO_DIAGNOSIS, *cause)
+    status, paper, warnings = result["status"], result["paper"], result["warnings"]
+    return (
+        row.number,
+        *_take_plain(result),
+        " ".join(result["candidates"]),
+        status["level"],
+        *result["probabilities"].values(),
+        *_take_methods(result["methods"]),
+        paper["degree_of_polymerisation"] if paper else None,
+        status["action"],
+        " ".join([warning["message"] for warning in warnings]) if warnings else None,
+        result["model_version"],
+        None,
+        None,
+    )

@@ -23,8 +23,9 @@ def json_results(results: Iterable[object], beside: Mapping[str, object]) -> Ite
     """An object of `beside` and a list of `results`."""
     lead = orjson.dumps({**beside, "results": []})[:-2]
     comma = b""
-    for batch in batched(results):
-        yield b"".join((lead, comma, memoryview(orjson.dumps(batch))[1:-1]))
+    # Each result is freed as soon as it is written, while it is still in the processor's cache.
+    for batch in batched(map(orjson.dumps, results)):
+        yield b"".join((lead, comma, b",".join(batch)))
         lead, comma = b"", b","
     yield lead + b"]}"
 
