@@ -1,9 +1,11 @@
 """Channels that hold no plain number: non-detects, sentinels and a monitor's bad values."""
 
 import contextlib
-from typing import TYPE_CHECKING
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
 
-from faultgas.domain.gases import GASES, KEY_GASES, read_concentration
+from faultgas.domain.gases import GASES, KEY_GASES, MAX_PPM, read_concentration
 
 if TYPE_CHECKING:
     from faultgas.domain.samples import Sample
@@ -17,6 +19,18 @@ SENTINELS = (32767.0, 65535.0)
 #: How far below zero a monitor's noise can take a gas that is absent, in ppm. This project's
 #: choice: a few times the detection limits that makers state.
 _NOISE = {"h2": 5, "ch4": 5, "c2h6": 5, "c2h4": 5, "c2h2": 2, "co": 5, "co2": 20, "o2": 50}
+
+
+def plain_ppm(column: Sequence[object]) -> list[float] | None:
+    """Many values of one gas as ppm, NaN where blank; None if any needs `set_channel`."""
+    if not set(map(type, column)) <= {float, type(None)}:
+        return None
+    values = cast(Sequence[float | None], column)
+    numbers = [1.0, *filter(None, values)]
+    in_range = min(numbers) > 0 and max(numbers) <= MAX_PPM and not math.isnan(sum(numbers))
+    if not in_range or any(sentinel in numbers for sentinel in SENTINELS):
+        return None
+    return [math.nan if ppm is None else ppm or 0.0 for ppm in values]
 
 
 def set_channel(sample: "Sample", name: str, value: object, from_monitor: bool) -> None:

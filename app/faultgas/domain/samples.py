@@ -40,6 +40,8 @@ from faultgas.domain.values import (
 MAX_HISTORY = 1000
 MAX_KEYS = 100
 
+_NO_GASES = (math.nan,) * len(GASES)
+
 
 class Notice(TypedDict):
     """A warning in a diagnosis. Programs match on `code`; `message` is for people."""
@@ -148,16 +150,18 @@ def parse_sample(
     *,
     source: Source | None = None,
     like: Sample | None = None,
+    gases: Sequence[float] = _NO_GASES,
 ) -> Sample:
     """Validate a sample's fields. InvalidInputError lists every wrong one.
 
-    `source` stands where the fields give none. So does what `like` says of the equipment.
+    `source` stands where the fields give none. So does what `like` says of the equipment, and so do
+    `gases`, which are in the order of GASES and must come from `channels.plain_ppm`.
     """
     if not isinstance(fields, dict):
         raise InvalidInputError("A sample must be a JSON object of gases in ppm.")
     if len(fields) > MAX_KEYS:
         raise InvalidInputError(f"A sample may have at most {MAX_KEYS} keys.")
-    ppm = _NO_GASES.copy()
+    ppm = [*gases]
     sample = Sample(ppm)
     sample.source = source
     errors: list[FieldError] = []
@@ -285,7 +289,6 @@ def _error(key: str, detail: str) -> FieldError:
     return FieldError(pointer=_pointer(key), detail=detail)
 
 
-_NO_GASES = [math.nan] * len(GASES)
 _DETAILS: dict[str, Callable[[object], object]] = {
     "id": read_id,
     "sampled_at": read_time,

@@ -31,10 +31,11 @@ _CLASSES = len(FAULTS)
 # Each table has a row for each GasLevel: LOW, BETWEEN, HIGH and HEALTHY.
 _LEVEL_SETS = [FAULTS[:1], FAULTS, FAULTS[1:], FAULTS[:1]]
 _LEAST_ODDS = np.array([0, 0, 0, (1 - HEALTHY_RISK) / HEALTHY_RISK])
-_LEVEL_FOCUS = np.array(
-    [[s == frozenset(named) for s in FRAME.sets] for named in _LEVEL_SETS], float
-)
-_LEVEL_FOCUS[:, -1] = 0
+#: (levels, 2, sets): the branches' and the level's masses, with 1 on each set that they back.
+_LEVEL_MASSES = np.zeros((len(_LEVEL_SETS), 2, len(FRAME.sets)))
+_LEVEL_MASSES[:, 1] = [[s == frozenset(named) for s in FRAME.sets] for named in _LEVEL_SETS]
+_LEVEL_MASSES[:, :, -1] = 1
+_SUM = np.ones(_CLASSES)
 #: The classes that each GasLevel allows.
 ALLOWED = np.array([[fault in named for fault in FAULTS] for named in _LEVEL_SETS], dtype=float)
 
@@ -95,12 +96,12 @@ def fuse_branches(
     """
     strength, sharpness = weights.by_branch
     # Only classes that the gas level allows count, so branches that contradict it are discounted.
-    consensus = (votes.sum(axis=1) * allowed).max(axis=1) / votes.shape[1]
+    consensus = _highest(np.add.reduce(votes, 1) * allowed) / votes.shape[1]
     # The floor keeps the order of the classes when there is next to no evidence.
     scale = np.maximum(typicality * consensus**weights.consensus, 1e-3)
     evidence = votes**sharpness * strength * scale[:, None, None]
     # Where every source backs single classes only, Dempster's rule is this product.
-    return evidence, ((evidence + 1).prod(axis=1) - 1).dot(weights.exchange_matrix)
+    return evidence, (np.multiply.reduce(evidence + 1.0, 1) - 1.0).dot(weights.exchange_matrix)
 
 
 def weigh(
@@ -114,7 +115,7 @@ def weigh(
 
     `correct` is given the masses of `fuse_branches`, and moves them among the classes.
     """
-    allowed = ALLOWED[level]
+    allowed = ALLOWED.take(level, 0)
     evidence, singles = fuse_branches(votes, typicality, allowed, weights)
     if correct is not None:
         singles = correct(singles)
@@ -124,17 +125,21 @@ def weigh(
     support = singles + 1 / _CLASSES
     inside = support * allowed
     outside = support - inside
-    needed = np.maximum(
-        LEVEL_MARGIN * outside.max(axis=1), _LEAST_ODDS[level] * outside.sum(axis=1)
-    )
-    from_level = np.maximum(needed / inside.max(axis=1) - 1, weights.by_level[level])
+    needed = np.maximum(LEVEL_MARGIN * _highest(outside), _LEAST_ODDS[level] * outside.dot(_SUM))
+    from_level = np.maximum(needed / _highest(inside) - 1.0, weights.by_level[level])[:, None]
 
-    totals = np.concatenate([evidence.sum(axis=2), from_level[:, None]], axis=1) + 1
-    masses = np.zeros((len(votes), 2, len(FRAME.sets)))
+    totals = np.concatenate([np.add.reduce(evidence, 2), from_level], axis=1) + 1.0
+    # Two sources. Each has 1 on the whole frame; the branches' is then scaled by all the totals,
+    # so that what the masses lack of 1 is the conflict among the branches.
+    masses = _LEVEL_MASSES.take(level, 0)
     masses[:, 0, :_CLASSES] = singles
-    masses[:, 1] = from_level[:, None] * _LEVEL_FOCUS[level]
-    masses[:, :, -1] = 1
-    # What the masses then lack of 1 is the conflict among the branches.
-    masses[:, 0] /= totals.prod(axis=1, keepdims=True)
+    masses[:, 0] /= np.multiply.reduce(totals, 1)[:, None]
+    masses[:, 1, :-1] *= from_level
     fused, conflict = FRAME.combine(masses)
-    return Fused(FRAME.pignistic(fused), FRAME.uncommitted(fused), conflict, 1 - 1 / totals)
+    return Fused(FRAME.pignistic(fused), FRAME.uncommitted(fused), conflict, 1.0 - 1.0 / totals)
+
+
+def _highest(values: Floats) -> Floats:
+    """Of each row. For one sample, numpy's wrappers such as `max` cost as much as the work."""
+    highest: Floats = np.maximum.reduce(values, 1)
+    return highest

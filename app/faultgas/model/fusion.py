@@ -26,6 +26,8 @@ class Frame:
         self._inverse = np.linalg.inv(self._within).round()
         members = self._within[:, : self._singles]
         self._shares = members / members.sum(axis=1, keepdims=True)
+        self._every_set = np.ones(len(self.sets))
+        self._larger_sets = np.array([len(members) > 1 for members in self.sets], dtype=float)
         self._ignorance = np.eye(len(self.sets))[-1] * 1e-300
 
     def combine(self, masses: Floats) -> tuple[Floats, Floats]:
@@ -34,10 +36,10 @@ class Frame:
         A set's commonality is the mass on it and on its supersets, and under Dempster's rule
         commonalities multiply. Total conflict, where the rule is undefined, gives total ignorance.
         """
-        commonality = (masses @ self._within).prod(axis=1)
-        joint = np.maximum(commonality.dot(self._inverse), self._ignorance)
-        agreement = joint.sum(axis=1, keepdims=True)
-        return joint / agreement, np.maximum(1 - agreement[:, 0], 0)
+        each = masses.reshape(-1, len(self.sets)).dot(self._within).reshape(masses.shape)
+        joint = np.maximum(np.multiply.reduce(each, 1).dot(self._inverse), self._ignorance)
+        agreement = joint.dot(self._every_set)
+        return joint / agreement[:, None], np.maximum(1.0 - agreement, 0.0)
 
     def pignistic(self, masses: Floats) -> Floats:
         """Probabilities of the classes: each set's mass is shared equally among its members."""
@@ -46,5 +48,5 @@ class Frame:
 
     def uncommitted(self, masses: Floats) -> Floats:
         """The mass that is on no single class."""
-        mass: Floats = masses[:, self._singles :].sum(axis=1)
+        mass: Floats = masses.dot(self._larger_sets)
         return mass

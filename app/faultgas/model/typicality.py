@@ -39,7 +39,7 @@ class Clusters:
         """The squared Mahalanobis distance from (n, 5) gases to the nearest cluster."""
         whiten, shifts, sums = self._arrays
         offsets = position(ppm).dot(whiten) - shifts
-        nearest: Floats = (offsets * offsets).dot(sums).min(axis=1)
+        nearest: Floats = np.minimum.reduce((offsets * offsets).dot(sums), 1)
         return nearest
 
     def typicality(self, ppm: Floats) -> Floats:

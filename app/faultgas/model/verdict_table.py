@@ -19,7 +19,7 @@ FAMILY_NAMES: tuple[Family, ...] = get_args(Family)
 #: (7, 4): which family each class belongs to.
 IN_FAMILY = np.array([[FAMILIES[f] == family for family in FAMILY_NAMES] for f in FAULTS], float)
 
-_STEPS = 10_000  # Figures are given to four decimals.
+_STEPS = 10_000.0  # Figures are given to four decimals.
 _CLASSES = len(FAULTS)
 _UNCERTAINTY = _CLASSES + len(FAMILY_NAMES)
 _NAMES: tuple[Fault | None, ...] = (*FAULTS, None)
@@ -85,7 +85,7 @@ class VerdictTable:
         )
         ranking = (-chances).argsort(axis=1)
         # Whatever threshold a model was given, healthy oil has one candidate.
-        candidates = (chances >= max(weights.candidate_threshold, HEALTHY_RISK)).sum(axis=1)
+        candidates = np.add.reduce(chances >= max(weights.candidate_threshold, HEALTHY_RISK), 1)
         sources = _Sources(range(len(votes)), list(weights.strength), votes, fused.committed, level)
         figures = _rounded(np.concatenate(columns, axis=1))
         return cls(ranking[:, 0], atypical, figures, ranking, np.maximum(candidates, 1), [sources])

@@ -48,7 +48,7 @@ class Model:
         A sample that lacks a gas is judged by Duval's triangle if it is `over_a_limit` and has
         some of the triangle's gases and lacks none. Otherwise it gets no verdict.
         """
-        if len(ppm) and not math.isnan(ppm.sum()):
+        if len(ppm) and not math.isnan(np.add.reduce(ppm, None)):
             return self._by_branches(ppm, level)
         table = VerdictTable.blank(len(ppm))
         complete = ~np.isnan(ppm.sum(axis=1))

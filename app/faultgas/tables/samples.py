@@ -1,10 +1,13 @@
 """From a table's cells to its samples. Each column is converted whole, each distinct text once."""
 
+import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
+from itertools import repeat
 from typing import TypeVar
 
+from faultgas.domain.channels import plain_ppm
 from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.gases import FAULT_GASES, GASES, KEY_GASES
 from faultgas.domain.samples import Sample, parse_sample
@@ -77,16 +80,15 @@ def read_rows(
     excluded = _each(table, table.cells("exclude"), _truth, faults)
     faults |= _uncalculated(table)
 
-    rows = []
-    names, causes = list(fields), faults | skipped
+    rows, causes = [], faults | skipped
     assets = assets_as_written(table, options.asset)
     monitored = cache(partial(monitored_rows, assets, fields))
-    for at, values in enumerate(zip(*fields.values(), strict=True)):
-        sample = causes.get(at) or _parsed(names, values, options.source)
+    for at, (gases, rest) in enumerate(_by_row(fields, len(table.rows))):
+        sample = causes.get(at) or _parsed(gases, rest, options.source)
         # One bad channel of a monitor must not discard the others.
         in_doubt = not isinstance(sample, Sample) and at not in causes and not options.source
         if in_doubt and at in monitored():
-            sample = _parsed(names, values, "monitor")
+            sample = _parsed(gases, rest, "monitor")
         aside = bool(excluded[at]) and isinstance(sample, Sample)
         ignorable = at in skipped or (bool(excluded[at]) and not aside)
         rows.append(
@@ -95,11 +97,22 @@ def read_rows(
     return rows
 
 
+def _by_row(
+    fields: dict[str, Sequence[object]], count: int
+) -> Iterator[tuple[Sequence[float], dict[str, object]]]:
+    """Each row's gases from the columns that hold only plain numbers, and its other fields."""
+    plain_gases = {gas: ppm for gas in GASES if (ppm := plain_ppm(fields.get(gas, ())))}
+    gases = zip(*(plain_gases.get(gas, repeat(math.nan, count)) for gas in GASES), strict=True)
+    names = [name for name in fields if name not in plain_gases]
+    values = zip(*map(fields.__getitem__, names), strict=True) if names else repeat((), count)
+    return zip(gases, map(dict, map(zip, repeat(names), values)), strict=True)
+
+
 def _parsed(
-    names: list[str], values: Sequence[object], source: Source | None
+    gases: Sequence[float], fields: dict[str, object], source: Source | None
 ) -> Sample | InvalidInputError:
     try:
-        return parse_sample(dict(zip(names, values, strict=True)), source=source)
+        return parse_sample(fields, source=source, gases=gases)
     except InvalidInputError as error:
         return error.with_traceback(None)
 
