@@ -158,7 +158,10 @@ def _add_gas_notices(
 
 
 def _is_paper_burning(case: Case) -> bool:
-    return any(f.kind == "paper" and f.priority in ALARMS for f in case.findings)
+    for finding in case.findings:  # noqa: SIM110  A generator would take three times as long.
+        if finding.kind == "paper" and finding.priority in ALARMS:
+            return True
+    return False
 
 
 def _add_history_notices(warnings: list[Notice], case: Case, answers: Answers) -> None:

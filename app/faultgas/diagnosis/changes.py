@@ -55,7 +55,7 @@ def add_point(series: Series, sample: Sample, values: Sequence[float], at: float
             del points[: -EARLIER_POINTS - 1]
         return
     # A non-detect is 0 now and its limit in the past, so that it never makes a rise.
-    points.append((at, *sample.upper_bounds()[:_GASES]))
+    points.append((at, *(sample.upper_bounds()[:_GASES] if sample.non_detects else values)))
     while len(points) > EARLIER_POINTS + 1 and (
         points[EARLIER_POINTS][0] < at - QUARTER or len(points) > MOST_POINTS
     ):

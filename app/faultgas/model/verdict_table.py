@@ -26,7 +26,10 @@ _NAMES: tuple[Fault | None, ...] = (*FAULTS, None)
 _BETWEEN = int(GasLevel.BETWEEN)
 _EVEN = np.full(_CLASSES, 1 / _CLASSES)
 _IGNORANCE = np.concatenate([_EVEN, _EVEN @ IN_FAMILY, [1, 0]]).round(6)
-_LEVEL_VOTES = (ALLOWED / ALLOWED.sum(axis=1, keepdims=True)).round(4).tolist()
+_LEVEL_VOTES = [
+    dict(zip(FAULTS, (allowed / allowed.sum()).round(4).tolist(), strict=True))
+    for allowed in ALLOWED
+]
 
 
 class Verdict(Struct, gc=False):
@@ -177,8 +180,8 @@ class VerdictTable:
         for index, name in enumerate(names):
             branches[name] = {"probabilities": _by_class(votes[index]), "weight": weights[index]}
         if level != _BETWEEN:
-            vote = _LEVEL_VOTES[level]
-            branches["gas_level"] = {"probabilities": _by_class(vote), "weight": weights[-1]}
+            vote = _LEVEL_VOTES[level].copy()
+            branches["gas_level"] = {"probabilities": vote, "weight": weights[-1]}
         return branches
 
 
