@@ -168,6 +168,10 @@ def test_a_monitors_silence_is_a_gap_and_its_last_days_have_their_own_charts(tmp
     assert [(line.count("M"), line.count("L")) for line in (whole, lately)] == [(2, 18), (1, 9)]
 
 
+def test_a_silent_monitors_channels_are_not_called_good(service):
+    assert "State Silent Silent" in Page(service.get("/v1/reports/asset?asset=silent")).words()
+
+
 def test_a_period_limits_the_history_but_never_hides_the_present(service):
     page = Page(service.get("/v1/reports/asset", params={"asset": "worse", "end": ago(50)}))
     assert "High-energy discharge (D2) Urgent" in page.words()
