@@ -45,6 +45,7 @@ def test_a_restored_fleet_is_the_same_and_goes_on(database_url, new_url, command
     lists = ["/v1/export", "/v1/assets", "/v1/events", "/v1/alarms", "/v1/audit"]
     note = {"asset": "Süd/变压器", "kind": "note", "at": on(), "text": "made up"}
     with client_for(database_url=database_url) as client:
+        client.put("/v1/assets/Süd/变压器", json={"in_service": False})  # So it never falls due.
         client.post("/v1/assets/Süd/变压器/samples", json=ARC | {"sampled_at": on()})
         client.post("/v1/events", json=note).raise_for_status()
         before = [client.get(path).raise_for_status().text for path in lists]
