@@ -24,7 +24,9 @@ def points(client, *names):
 
 
 @pytest.fixture
-def service(tmp_path):
+def service(tmp_path, monkeypatch):
+    # An alarm that it raised between two reads would make them differ.
+    monkeypatch.setattr("faultgas.services.alarms.SWEEP_SECONDS", 3600)
     with client_for(data_dir=tmp_path) as client:
         yield client
 
