@@ -19,6 +19,13 @@ def store(database_url, diagnoser, monkeypatch):
 
 
 @pytest.fixture
+def replica(store, database_url):
+    """Another service on the same database."""
+    with closing(Database(Settings(database_url=database_url))) as database:
+        yield Fleet(database, store.diagnoser, store.stale_after)
+
+
+@pytest.fixture
 def lite(tmp_path):
     """A client of a service on SQLite alone, for what involves no SQL of its own."""
     with client_for(data_dir=tmp_path / "lite") as client:

@@ -153,3 +153,12 @@ def test_a_post_with_much_to_replay_leaves_the_shared_transaction(store, monkeyp
     assert (slow, quick.stored, conditions(store, "T1")[0]["priority"]) == (None, True, "none")
     assert store_samples(store, ("T1", arc))[0].stored
     assert_as_in_one_pass(store, "T1", [*readings, arc])
+
+
+def test_a_lone_sample_without_a_source_goes_with_the_samples_that_survive(store):
+    readings, lone = steady_readings(300), ARC | {"sampled_at": on(1)}
+    bottle = QUIET | {"sampled_at": on(-1), "source": "lab"}
+    store_samples(store, *(("T1", fields) for fields in (bottle, *readings)))
+    store.change("", partial(changes.delete_sample, "T1", changes.WhichSample(sampled_at=on(-1))))
+    store_samples(store, ("T1", lone))
+    assert_as_in_one_pass(store, "T1", [*readings, lone])

@@ -9,14 +9,12 @@ from functools import partial
 
 import pytest
 
-from faultgas.db.engine import Database
 from faultgas.domain.errors import ConflictError
 from faultgas.domain.samples import parse_sample
-from faultgas.fleet import changes, saving
+from faultgas.fleet import changes, following, saving
 from faultgas.fleet.details import AssetDetails
 from faultgas.fleet.filters import AssetFilter, Period, SampleFilter
 from faultgas.fleet.queries import Queries
-from faultgas.fleet.store import Fleet
 from faultgas.model.store import read_store, write_store
 from faultgas.services.container import Services
 from faultgas.settings import BUNDLED_MODELS, Settings
@@ -37,12 +35,6 @@ def count(store, asset):
 
 def fleet_size(store):
     return Queries(store).assets(AssetFilter())["total"]
-
-
-@pytest.fixture
-def replica(store, database_url):
-    with closing(Database(Settings(database_url=database_url))) as database:
-        yield Fleet(database, store.diagnoser, store.stale_after)
 
 
 def once(action):
@@ -74,6 +66,20 @@ def test_an_arc_posted_during_an_import_stands(store, replica):
     import_samples(store, [("T1", lab(QUIET, 100))], progress=once(arc))
     assert Queries(store).assets(AssetFilter(priority=["urgent"]))["total"] == 1
     assert_as_in_one_pass(store, "T1", [lab(QUIET, 0), lab(QUIET, 100), lab(ARC, 200)])
+
+
+def test_posts_that_relabel_a_history_during_an_import_leave_no_trace_of_it(
+    store, replica, monkeypatch
+):
+    """Without the import's row they make the samples a monitor's, and with it they do not."""
+    monkeypatch.setattr(following, "CHECKPOINT_INTERVAL", 1)
+    before = [(ARC if day else QUIET) | {"sampled_at": on(day)} for day in (0, 100, 200)]
+    posted = [ARC | {"sampled_at": on(200, hours)} for hours in (1, 2, 3)]
+    row = ARC | {"sampled_at": on(300)}
+    store_samples(store, *(("T1", fields) for fields in before))
+    meanwhile = partial(store_samples, replica, *(("T1", fields) for fields in posted))
+    import_samples(store, [("T1", row)], progress=once(meanwhile))
+    assert_as_in_one_pass(store, "T1", [*before, *posted, row])
 
 
 @pytest.mark.parametrize("asset", ["T1", "NEW", "new"])

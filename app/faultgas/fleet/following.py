@@ -21,7 +21,7 @@ from faultgas.diagnosis.course import Course, Event, Progress, in_order
 from faultgas.domain.diagnosis import Condition, Diagnosis, Outline
 from faultgas.domain.samples import Sample
 from faultgas.fleet.drafts import AssetDraft, CompartmentDraft, Tally
-from faultgas.fleet.history import SMALL_ASSET, History
+from faultgas.fleet.history import History
 from faultgas.fleet.records import SampleRecord, Stated, stored_sample
 
 #: Samples and events from one checkpoint to the next.
@@ -96,13 +96,15 @@ def _settle_source(part: CompartmentDraft) -> None:
 
 def _recount(history: History, draft: AssetDraft, part: CompartmentDraft) -> None:
     """Bring the tally up to date after samples were removed."""
-    if part.tally.count > SMALL_ASSET and not part.tally.unstated:
-        part.tally.count -= len(part.removed)
-        return
-    tally = part.tally = Tally(latest=part.tally.latest, unkept=part.tally.unkept)
+    old, tally = part.tally, Tally(latest=part.tally.latest, unkept=part.tally.unkept)
+    missed = {stated for _, stated in part.removed}
     for row in history.after(draft, part):
         if (row.sampled_at, row.source) not in part.removed:
             tally.note(row.sampled_at, row.source, row.excluded)
+            if not old.unstated and missed.issubset(tally.stated):  # Only the count changes.
+                old.count -= len(part.removed)
+                return
+    part.tally = tally
     for record in part.records.values():
         if record.new:
             tally.note(record.at, record.stated, record.excluded)

@@ -106,6 +106,7 @@ def _place(
                 readings = map(orjson.loads, (other.reading, whole.reading))
                 before, after = ({"sampled_at": time_text(record.at), **r} for r in readings)
                 edit.record("sample.completed", draft.id, before, after)
+                other.import_id = None  # Else undoing its import would take the new values too.
                 part.remove(other.key)
                 part.add(other)
             # In place, so that all who were given `other` get the answer.

@@ -60,6 +60,8 @@ def _take_in_posts(connection: sa.Connection, draft: AssetDraft, current: AssetD
             part.tally.note(at, stated, excluded)
         # The posts' own checkpoints are of a history without the change, so none is rejoined.
         part.touch(min(at for at, _, _ in posted), LATEST)
+        if then.inferred_source not in (None, now.inferred_source):
+            part.touch(EARLIEST)  # The posts relabelled every sample, which the change may undo.
         part.state = None
     draft.revision, draft.events, draft.removed_events = current.revision, None, []
 

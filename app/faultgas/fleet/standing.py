@@ -135,7 +135,8 @@ def _gist(conditions: Sequence[Condition]) -> int:
         alarming = c["priority"] in ("investigate", "urgent")
         size = int(2 * math.log2(1 + c["severity"])) if alarming else 0
         place = c["compartment"], c["position"]
-        parts.append((place, c["priority"], c["fault"], c["quality"], bad, size))
+        unconfirmed = any(warning["code"] == "unconfirmed_reading" for warning in c["warnings"])
+        parts.append((place, c["priority"], c["fault"], c["quality"], bad, size, unconfirmed))
     return zlib.crc32(orjson.dumps(parts))
 
 
