@@ -222,7 +222,7 @@ def worked_out(store, asset):
     }
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("N", 4))))
+@pytest.mark.parametrize("seed", range(4))
 def test_an_asset_is_as_if_given_what_survives(store, replica, seed, monkeypatch):
     # So that short histories go every way that long ones do.
     monkeypatch.setattr(following, "CHECKPOINT_INTERVAL", 3)

@@ -67,6 +67,21 @@ def test_a_baseline_accepts_no_sample_that_its_author_could_not_see(fleet, lite,
     assert condition(fleet)["priority"] == condition(lite)["priority"] == "urgent"
 
 
+def test_a_baseline_accepts_a_monitors_readings_but_no_laboratory_result_still_to_come(fleet, lite):
+    def day(number):
+        return (datetime.now(UTC) + timedelta(days=number)).isoformat()
+
+    post(fleet, HOT, sampled_at=day(-100), source="lab")
+    for number in range(-6, 0):
+        post(fleet, HOT | {"h2": 90 + number}, sampled_at=day(number), source="monitor")
+    accepted = event(fleet, "baseline", 0, at=day(0)).json()
+    assert accepted["accepts_monitor_up_to"][:10] == day(-1)[:10]
+    assert condition(fleet)["priority"] == "watch"
+    post(fleet, HOT | {"c2h2": 260}, sampled_at=day(-3), source="lab")
+    lite.post("/v1/import", content=fleet.get("/v1/export").content)
+    assert condition(fleet)["priority"] == condition(lite)["priority"] == "urgent"
+
+
 def test_a_wrong_event_is_refused(lite):
     assert_problem(event(lite, "note", 0), 404)
     post(lite, ARC)

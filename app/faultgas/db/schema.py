@@ -118,6 +118,7 @@ events = Table(
     Column("fault", String),
     Column("text", Text, nullable=False),
     Column("accepts_up_to", BigInteger),
+    Column("accepts_monitor_up_to", BigInteger),
     Column("actor", Text),
     Column("import_id", BigInteger),
     Index("events_by_asset", "asset_id", "at"),

@@ -16,8 +16,9 @@ from faultgas.domain.values import Source
 from faultgas.fleet.details import AssetDetails
 from faultgas.fleet.drafts import AssetDraft, CompartmentDraft
 from faultgas.fleet.edit import Edit
-from faultgas.fleet.events import NewEvent, Occurrence, StoredEvent, read_events
+from faultgas.fleet.events import ACCEPTS_UP_TO, NewEvent, Occurrence, StoredEvent, read_events
 from faultgas.fleet.fields import CompartmentWord, Paragraph, Position, Time
+from faultgas.fleet.filters import SOURCE
 from faultgas.fleet.ids import check_id, tidy_id
 from faultgas.fleet.records import Reading, SampleRecord, SampleRow, reading_of
 from faultgas.fleet.views import StoredSample, sample_view
@@ -226,8 +227,12 @@ def _only_what_was_seen(edit: Edit, draft: AssetDraft, what: Occurrence) -> Occu
         ~samples.c.excluded,
         *([samples.c.position == squeeze(what.position)] if what.position else []),
     )
-    newest = edit.connection.scalar(query.order_by(samples.c.sampled_at.desc()).limit(1))
-    return what if newest == what.at else what._replace(accepts_up_to=newest or awaited_since)
+    query = query.order_by(samples.c.sampled_at.desc()).limit(1)
+    for source, field in ACCEPTS_UP_TO.items():
+        newest = edit.connection.scalar(query.where(source == SOURCE))
+        if newest != what.at:
+            what = what._replace(**{field: newest or awaited_since})  # type: ignore[arg-type]
+    return what
 
 
 def delete_event(event_id: int, edit: Edit) -> None:

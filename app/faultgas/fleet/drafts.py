@@ -191,7 +191,8 @@ class AssetDraft:
         self.oil_treated_at = max(treatments, default=None)
         for part in self.parts.values():
             if event.what.bears_on(part.place):
-                part.touch(event.what.effective_at, event.what.effective_at)
+                for at, _ in event.what.effects():
+                    part.touch(at, at)
 
     def settle(self) -> None:
         """Take the standing from the compartments' conditions."""

@@ -1,7 +1,7 @@
 """What was done to a transformer, or found in it, and when."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, NotRequired, Self
+from typing import NamedTuple, NotRequired, Self, cast
 
 import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -13,11 +13,13 @@ from faultgas.domain.compartments import Compartment
 from faultgas.domain.faults import Fault
 from faultgas.domain.gas_keys import squeeze
 from faultgas.domain.samples import Notice
-from faultgas.domain.values import write_time
+from faultgas.domain.values import Source, write_time
 from faultgas.fleet.fields import CompartmentWord, Paragraph, PastTime, Position
 
 #: A compartment, and its position in one spelling.
 Place = tuple[Compartment, str]
+#: The field of an event that bounds what a baseline accepts of each source.
+ACCEPTS_UP_TO: dict[Source, str] = {"lab": "accepts_up_to", "monitor": "accepts_monitor_up_to"}
 
 
 class Occurrence(NamedTuple):
@@ -29,15 +31,27 @@ class Occurrence(NamedTuple):
     position: str | None = None
     fault: Fault | None = None
     text: str = ""
-    #: Where a baseline takes effect before `at`: the newest sample that its author could see.
+    #: Where a baseline takes effect before `at`: the newest laboratory sample, and the newest
+    #: reading, that its author could see.
     accepts_up_to: int | None = None
+    accepts_monitor_up_to: int | None = None
 
-    @property
-    def effective_at(self) -> int:
-        return self.at if self.accepts_up_to is None else self.accepts_up_to
+    def effects(self) -> list[tuple[int, Source | None]]:
+        """When it takes effect, and on which source. None stands for both."""
+        lab, monitor = self.accepts_up_to or self.at, self.accepts_monitor_up_to or self.at
+        return [(lab, None)] if lab == monitor else [(lab, "lab"), (monitor, "monitor")]
 
     def repeats(self, other: "Occurrence") -> bool:
-        return self._replace(accepts_up_to=other.accepts_up_to) == other
+        unbounded = dict.fromkeys(ACCEPTS_UP_TO.values())
+        return self._replace(**unbounded) == other._replace(**unbounded)  # type: ignore[arg-type]
+
+    def written(self) -> dict[str, object]:
+        """Its fields, with times as text."""
+        fields = self._asdict()
+        for name in ("at", *ACCEPTS_UP_TO.values()):
+            if fields[name] is not None:
+                fields[name] = write_time(from_ticks(fields[name]))
+        return fields
 
     def is_about(self, place: Place) -> bool:
         here = self.position is None or squeeze(self.position) == place[1]
@@ -83,8 +97,9 @@ class EventView(TypedDict):
     fault: Fault | None
     compartment: Compartment
     position: str | None
-    #: For a baseline that accepts no sample later than this, although `at` is later.
+    #: For a baseline that accepts no later laboratory sample, or reading, although `at` is later.
     accepts_up_to: str | None
+    accepts_monitor_up_to: str | None
     #: Who recorded it.
     actor: str | None
     #: `asset_matched`, if the asset was named in another case or spacing.
@@ -106,19 +121,8 @@ class StoredEvent:
         return cls(row.asset_id, what, row.actor, row.import_id, row.id)
 
     def view(self) -> EventView:
-        kind, at, compartment, position, fault, text, up_to = self.what
-        return EventView(
-            id=self.id,
-            asset=self.asset,
-            kind=kind,
-            at=write_time(from_ticks(at)),
-            text=text,
-            fault=fault,
-            compartment=compartment,
-            position=position,
-            accepts_up_to=None if up_to is None else write_time(from_ticks(up_to)),
-            actor=self.actor,
-        )
+        view = {"id": self.id, "asset": self.asset, **self.what.written(), "actor": self.actor}
+        return cast(EventView, view)
 
 
 def read_events(connection: sa.Connection, *which: sa.ColumnElement[bool]) -> list[StoredEvent]:

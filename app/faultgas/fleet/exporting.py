@@ -66,7 +66,8 @@ def export_rows(fleet: Fleet, asset_id: str | None, period: Period) -> Iterator[
                 row = next(rows, None)
             for what in happened[name]:
                 if what != Occurrence("oil_treatment", treated_at):  # The details say as much.
-                    yield [own, *_NO_SAMPLE, *details, *_NOTHING_FURTHER, *_event_cells(what)]
+                    cells = _as_text(what.written().values())
+                    yield [own, *_NO_SAMPLE, *details, *_NOTHING_FURTHER, *cells]
                     empty = False
             if empty:
                 yield [own, *_NO_SAMPLE, *details, *_NOTHING_FURTHER, *_NO_EVENT]
@@ -93,12 +94,6 @@ def _sample_cells(asset: str, row: Row, details: Cells) -> Cells:
         *_as_text([*map(fields.get, FURTHER_COLUMNS), excluded or None, note, first]),
         *_NO_EVENT,
     ]
-
-
-def _event_cells(what: Occurrence) -> Cells:
-    times = {"at": what.at, "accepts_up_to": what.accepts_up_to}
-    texts = {name: time_text(at) for name, at in times.items() if at is not None}
-    return _as_text((what._asdict() | texts).values())
 
 
 def _as_text(values: Iterable[object]) -> Cells:

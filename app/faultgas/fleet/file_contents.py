@@ -54,6 +54,12 @@ class Contents:
 
 class _ExportedEvent(NewEvent):
     accepts_up_to: PastTime | None = None
+    accepts_monitor_up_to: PastTime | None = None
+
+    def occurrence(self) -> Occurrence:
+        bounds = self.accepts_up_to, self.accepts_monitor_up_to
+        lab, monitor = (to_ticks(time) if time else None for time in bounds)
+        return super().occurrence()._replace(accepts_up_to=lab, accepts_monitor_up_to=monitor)
 
 
 class _Remark(BaseModel):
@@ -148,9 +154,7 @@ def _add_row(contents: Contents, named: Named, row: FileRow, exported: bool) -> 
         named.samples.append((row, record))
     elif row.under("event.kind"):
         fields = {name: text for key, name in EVENT_COLUMNS.items() if (text := row.under(key))}
-        event = validated(_ExportedEvent, fields | {"asset": ""})
-        up_to = to_ticks(event.accepts_up_to) if event.accepts_up_to else None
-        named.events.append((row, event.occurrence()._replace(accepts_up_to=up_to)))
+        named.events.append((row, validated(_ExportedEvent, fields | {"asset": ""}).occurrence()))
     elif row.text("sampled_at") or not row.skipped:  # Else it stands for an asset without samples.
         contents.skipped.append((row, str(row.sample)))
 

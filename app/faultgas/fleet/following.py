@@ -212,10 +212,10 @@ class _Passage:
             for record in part.records.values()
         ]
         for event in self.draft.events or ():
-            what, at = event.what, event.what.effective_at
-            if at > start and what.bears_on(part.place):
-                item = Event(what.kind, from_ticks(at))
-                given.append((at, (in_order(item)[1], what.kind), item, None))
+            for at, source in event.what.effects():
+                if at > start and event.what.bears_on(part.place):
+                    item = Event(event.what.kind, from_ticks(at), source)
+                    given.append((at, (in_order(item)[1], item.kind), item, None))
         given.sort(key=_ORDER)
         return heapq.merge(self._stored(), given, key=_ORDER) if self._replays else iter(given)
 

@@ -104,7 +104,7 @@ def _create_tables() -> dict[str, sa.Table]:
             *columns(_NAME, "position"),
             *columns(sa.String, "fault"),
             *required(sa.Text, "text"),
-            *columns(big, "accepts_up_to"),
+            *columns(big, "accepts_up_to", "accepts_monitor_up_to"),
             *columns(sa.Text, "actor"),
             *columns(big, "import_id"),
             sqlite_autoincrement=True,
