@@ -26,12 +26,14 @@ def remember(
 ) -> None:
     """Add each gas's level, unless it is NaN. Of rising levels, one in each `spacing` is enough."""
     too_old = at - MEMORY
-    for track, level in zip(tracks, levels, strict=True):
+    for gas, track in enumerate(tracks):
+        level = levels[gas]
         if level != level:
             continue
         lows, times = track.lows, track.low_times
         while lows and lows[-1] >= level:
-            del lows[-1], times[-1]
+            lows.pop()
+            times.pop()
         if not lows or at - times[-1] >= spacing:
             lows.append(level)
             times.append(at)

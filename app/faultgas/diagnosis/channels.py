@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
-from operator import sub
+from operator import ne, sub
 
 from faultgas.diagnosis.causes import error
 from faultgas.diagnosis.memory import thousandths
@@ -41,7 +40,7 @@ def read_channels(
 ) -> list[float]:
     """Take a reading. Gives each gas's level; NaN where its channel is silent or cannot be used."""
     levels = []
-    repeats = False
+    repeats, midnight = False, at - at % DAY
     for gas, (channel, value) in enumerate(zip(series.channels, values, strict=True)):
         if value != value:
             if (has_failed := FAULT_GASES[gas] in failed) or channel.readings:
@@ -53,7 +52,7 @@ def read_channels(
             _note_silence(channel, True, at)
             levels.append(math.nan)
             continue
-        levels.append(_level(channel, value, at, least_error))
+        levels.append(_level(channel, value, at, midnight, least_error))
         repeats = repeats or (value > 0 and at - channel.changed_at >= FROZEN_FOR)
     if repeats:
         for gas in _frozen(series, at):
@@ -69,12 +68,14 @@ def read_no_signal(series: Series, sample: Sample, at: float) -> None:
             _note_silence(channel, True, at)
 
 
-def _level(channel: ChannelRecord, value: float, at: float, least_error: float) -> float:
+def _level(
+    channel: ChannelRecord, value: float, at: float, midnight: float, least_error: float
+) -> float:
     """The steady level, unless two of the last three readings have stepped clear of the scatter."""
     readings = channel.readings
     if at - channel.read_at > LONGEST_SILENCE:
         readings.clear()
-    if len(readings) < WINDOW or at // DAY != channel.read_at // DAY:
+    if len(readings) < WINDOW or channel.read_at < midnight:
         _settle(channel, least_error)
     if not readings or value != readings[-1]:
         channel.changed_at = at
@@ -99,7 +100,13 @@ def _level(channel: ChannelRecord, value: float, at: float, least_error: float) 
 
 
 def _latest(readings: Sequence[float]) -> float:
-    return sorted(readings[-3:])[1] if len(readings) > 2 else min(readings)
+    """The middle one of the last three readings, or else the lowest."""
+    if len(readings) < 3:
+        return min(readings)
+    low, high, last = readings[-3], readings[-2], readings[-1]
+    if low > high:
+        low, high = high, low
+    return low if last < low else high if last > high else last
 
 
 def _should_vary(readings: Sequence[float], least_error: float) -> bool:
@@ -111,7 +118,7 @@ def _should_vary(readings: Sequence[float], least_error: float) -> bool:
     coarse = last <= ABOUT_ZERO * least_error or all(ppm % 1 == 0 for ppm in readings)
     if len(readings) < FROZEN_READINGS or (coarse and max(readings) > 2 * last + least_error):
         return False
-    return sum(a != b for a, b in pairwise(readings)) >= LIVELY * (len(readings) - 1)
+    return sum(map(ne, readings, readings[1:])) >= LIVELY * (len(readings) - 1)
 
 
 def _settle(channel: ChannelRecord, least_error: float) -> None:

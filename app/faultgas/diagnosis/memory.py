@@ -1,5 +1,6 @@
 """What the checks of `checks.py` answer, and what they keep from one sample to the next."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -52,6 +53,7 @@ def day_of(sample: Sample) -> float | None:
     return sample.sampled_at.timestamp() / SECONDS_A_DAY if sample.sampled_at else None
 
 
+@lru_cache(maxsize=8192)
 def figure(value: float) -> str:
     """A number for a sentence: 0.33, 2.5, 14 or 3,518."""
     if value >= 10:

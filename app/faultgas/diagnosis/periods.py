@@ -26,6 +26,7 @@ def write_instant(seconds: float) -> str:
     return write_time(to_datetime(seconds))
 
 
+@lru_cache(maxsize=4096)
 def write_date(seconds: float) -> str:
     return _write_day(seconds // DAY)
 
