@@ -254,7 +254,7 @@ def test_history_from_the_other_source_is_left_out_with_a_warning(diagnose):
 
 def in_a_file(diagnoser, *rows):
     samples = [parse_sample(values, source="lab") for values in rows]
-    return [d["priority"] for d in diagnoser.diagnose_series(samples, ["T1"] * len(samples))]
+    return [d.priority for d in diagnoser.diagnose_series(samples, ["T1"] * len(samples))]
 
 
 def test_a_row_given_twice_does_not_count_twice(diagnoser):

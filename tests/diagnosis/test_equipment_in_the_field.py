@@ -24,7 +24,8 @@ def fleet_rows(diagnoser):
         )
         for row in rows
     ]
-    diagnoses = diagnoser.diagnose_series(samples, [row["equipnum"] for row in rows])
+    briefs = diagnoser.diagnose_series(samples, [row["equipnum"] for row in rows])
+    diagnoses = [brief.diagnosis for brief in briefs]
     return list(zip(rows, samples, diagnoses, strict=True))
 
 

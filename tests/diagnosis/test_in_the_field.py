@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from faultgas.diagnosis.brief import Brief
 from faultgas.diagnosis.course import Course, Unit, in_order
 from faultgas.diagnosis.ranks import ALARMS
 from faultgas.tables.options import ReadOptions
@@ -17,9 +18,9 @@ def test_the_main_tanks_of_a_real_fleet(diagnoser):
     """`pytest -s` prints the table in docs/watching.md."""
     file = read_file(shared("field/toa-fleet.csv").read_bytes(), ReadOptions())
     table = Counter(
-        (row.under("dga_result"), found["priority"])
-        for row, found in diagnose_rows(file, diagnoser, branches=False)
-        if row.under("apprtype") == "XFMR" and isinstance(found, dict)
+        (row.under("dga_result"), found.priority)
+        for row, found in diagnose_rows(file, diagnoser, whole=False)
+        if row.under("apprtype") == "XFMR" and isinstance(found, Brief)
     )
 
     def share(levels, priorities):

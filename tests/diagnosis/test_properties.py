@@ -37,7 +37,8 @@ def test_history_a_file_and_the_stored_steps_agree(diagnoser, diagnose, source):
     for _ in range(15):
         life = random_life(rng, source, 25)
         shuffled = rng.sample(life, len(life))
-        in_file = diagnoser.diagnose_series(samples_of(shuffled), ["T1"] * len(life))
+        briefs = diagnoser.diagnose_series(samples_of(shuffled), ["T1"] * len(life))
+        in_file = [brief.diagnosis for brief in briefs]
         by_time = {s["sampled_at"]: found for s, found in zip(shuffled, in_file, strict=True)}
         state = None
         for index, fields in enumerate(life):
@@ -141,7 +142,7 @@ def test_nothing_mutable_is_shared_between_diagnoses(diagnoser):
     (progress,) = diagnoser.advance([Course(Unit(), None, sorted(life, key=in_order))])
     diagnoses = [
         *diagnoser.diagnose((life + odd) * 2),
-        *diagnoser.diagnose_series(unstated, ["T1"] * 60),
+        *(brief.diagnosis for brief in diagnoser.diagnose_series(unstated, ["T1"] * 60)),
         *progress.answers,
         progress.condition,
     ]

@@ -65,13 +65,13 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         shown = form == "table" or target is not None or not sys.stdout.isatty()
         with progress("Diagnosing", len(file.rows), shown) as advance:
             for done, (row, result) in enumerate(results, 1):
-                if isinstance(result, dict):
-                    counts[result["priority"], result["fault"]] += 1
+                if not isinstance(result, InvalidInputError):
+                    counts[result.priority, result.fault] += 1
                 yield row, result
                 if done % PIECE == 0:
                     advance(PIECE)
 
-    results = counted(diagnose_rows(file, diagnoser, branches=form == "json"))
+    results = counted(diagnose_rows(file, diagnoser, whole=form == "json"))
     with _output(target) as output:
         if form == "table":
             rows = table_rows(file, results)

@@ -67,20 +67,20 @@ def _cells(row: FileRow, result: Result, with_sheet: bool) -> list[str]:
     if isinstance(result, InvalidInputError):
         state = "skipped" if row.skipped or row.excluded else "error"
         return [number, asset, "", "", state, "", "", "", cause_of(result)]
-    sample, fault = row.sample, result["fault"]
+    sample, fault = row.sample, result.fault
     assert isinstance(sample, Sample)
     part = "" if sample.compartment == "main_tank" else COMPARTMENT_NAMES[sample.compartment]
-    warnings = ", ".join(warning["code"] for warning in result["warnings"])
+    warnings = ", ".join(warning["code"] for warning in result.warnings)
     return [
         number,
         asset,
         f"{part} {sample.position or ''}".strip()[:40],
         sample.sampled_at.isoformat(" ")[:16].removesuffix(" 00:00") if sample.sampled_at else "",
-        result["priority"] or "-",
+        result.priority or "-",
         fault or "-",
-        f"{result['probabilities'][fault]:.2f}" if fault else "-",
-        str(result["status"]["level"] or "-"),
-        f"{result['reason']} ({warnings})".lstrip() if warnings else result["reason"],
+        f"{result.verdict.probabilities[fault]:.2f}" if fault else "-",
+        str(result.level or "-"),
+        f"{result.reason} ({warnings})".lstrip() if warnings else result.reason,
     ]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from faultgas.diagnosis import notices, wording
 from faultgas.diagnosis.batch import Batch, Judgement
+from faultgas.diagnosis.brief import Brief
 from faultgas.diagnosis.case import Case
 from faultgas.diagnosis.checks import check_size
 from faultgas.diagnosis.memory import thousandths
@@ -18,15 +19,15 @@ from faultgas.diagnosis.periods import DAY, write_date, write_instant
 from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import Loss, OpenFinding
 from faultgas.diagnosis.status_report import (
+    action_of,
     no_status,
     reasons_of,
     report_status,
-    skipped_tests,
     tests_run,
 )
 from faultgas.diagnosis.stepping_down import SURVEILLANCE
 from faultgas.diagnosis.unmodelled import scope_notices
-from faultgas.domain.diagnosis import DgaStatus, Diagnosis, Increase, Outline, Quality
+from faultgas.domain.diagnosis import Diagnosis, Increase, Outline, Quality
 from faultgas.domain.faults import DESCRIPTIONS, FAMILIES, Priority
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
 from faultgas.domain.samples import Notice
@@ -52,50 +53,69 @@ class Answerer:
         self._tests_run = tests_run(batch.ppm, batch.trends) if batch.whole else []
         self._methods = _methods(batch, rows)
 
-    def diagnosis(self, row: int, judgement: Judgement) -> Diagnosis:
+    def brief(self, row: int, judgement: Judgement) -> Brief:
         case, answers = self._batch.cases[row], self._methods[row]
-        sample, profile = case.sample, case.profile
-        priority, verdict, naming = judgement.priority, judgement.verdict, judgement.naming
-        fault = verdict.fault
-        findings = case.findings
+        sample, findings = case.sample, case.findings
+        priority, fault = judgement.priority, judgement.verdict.fault
         lead = findings[0] if findings and findings[0].priority == priority else None
         complete = not math.isnan(sum(sample.ppm[:_FIVE]))
 
-        warnings = [warning.copy() for warning in sample.warnings] if sample.warnings else []
-        status: DgaStatus
+        status, warnings = self._batch.statuses[row], [*sample.warnings]
         if judgement.level is not None:
-            found, whole = self._batch.statuses[row], row in self._batch.whole
-            # A table has no column for the reasons, but without a finding they give its sentence.
-            reasons = reasons_of(found) if whole or not lead else []
-            skipped = skipped_tests(self._tests_run[row]) if whole else []
-            status = report_status(found, reasons, skipped)
+            action = action_of(status)
             if sample.non_detects:
-                limits = TABLE_1[found.column].tolist()
-                warnings += notices.coarse_non_detects(sample, limits)
+                warnings += notices.coarse_non_detects(sample, TABLE_1[status.column].tolist())
             _add_gas_notices(warnings, case, judgement, answers, complete)
         elif sample.has_signal:
-            status = no_status(_OTHER_EQUIPMENT)
-            warnings += scope_notices(profile)
+            action = _OTHER_EQUIPMENT
+            warnings += scope_notices(case.profile)
         else:
-            status = no_status(_NO_SIGNAL)
+            action = _NO_SIGNAL
             if 0 in sample.ppm:
-                warnings.append(notices.NO_SIGNAL.copy())
+                warnings.append(notices.NO_SIGNAL)
         if findings or case.losses or case.bad_channels:
             _add_history_notices(warnings, case, answers)
+        if lead:
+            reason = wording.finding_reason(lead, case.profile)
+        else:
+            reason = wording.calm_reason(case, priority, judgement.level, reasons_of(status), fault)
+        return Brief(
+            priority,
+            fault,
+            DESCRIPTIONS[fault] if fault else "No diagnosis is possible",
+            reason,
+            wording.advice(case, priority, lead, fault),
+            _severity(case, priority),
+            _quality(case, complete),
+            None if case.due_from is None else _resample_by(case, priority, lead),
+            judgement.level,
+            action,
+            judgement.verdict,
+            answers.methods,
+            paper_of(case.paper) if case.paper else None,
+            warnings,
+            self._version,
+        )
 
+    def diagnosis(self, row: int, judgement: Judgement, brief: Brief | None = None) -> Diagnosis:
+        """For a row that the batch judged whole. `brief` is the row's, if it has been made."""
+        brief = brief or self.brief(row, judgement)
+        case, verdict, naming = self._batch.cases[row], judgement.verdict, judgement.naming
+        if brief.level is None:
+            status = no_status(brief.action)
+        else:
+            status = report_status(self._batch.statuses[row], brief.action, self._tests_run[row])
         return {
-            "id": sample.id,
-            "priority": priority,
-            "reason": wording.finding_reason(lead, profile)
-            if lead
-            else wording.calm_reason(case, priority, status, fault),
-            "advice": wording.advice(case, priority, lead, fault),
-            "severity": _severity(case, priority),
-            "quality": _quality(case, complete),
-            "resample_by": None if case.due_from is None else _resample_by(case, priority, lead),
-            "fault": fault,
-            "family": FAMILIES[fault] if fault else None,
-            "description": DESCRIPTIONS[fault] if fault else "No diagnosis is possible",
+            "id": case.sample.id,
+            "priority": brief.priority,
+            "reason": brief.reason,
+            "advice": brief.advice,
+            "severity": brief.severity,
+            "quality": brief.quality,
+            "resample_by": brief.resample_by,
+            "fault": brief.fault,
+            "family": FAMILIES[brief.fault] if brief.fault else None,
+            "description": brief.description,
             "rests_on": naming.rests_on if naming else "totals",
             "increase": _increase(judgement) if naming and verdict.branches else None,
             "family_probabilities": verdict.family_probabilities,
@@ -105,10 +125,10 @@ class Answerer:
             "candidates": verdict.candidates,
             "branches": verdict.branches,
             "status": status,
-            "methods": answers.methods.copy(),
-            "paper": paper_of(case.paper) if case.paper else None,
+            "methods": brief.methods.copy(),
+            "paper": brief.paper,
             "source": case.source,
-            "warnings": warnings,
+            "warnings": [warning.copy() for warning in brief.warnings] if brief.warnings else [],
             "model_version": self._version,
         }
 
@@ -145,16 +165,16 @@ def _add_gas_notices(
     if not complete:
         warnings.append(notices.missing_gases(case.sample.ppm[:_FIVE]))
     elif judgement.verdict.atypical and (not naming or naming.rests_on == "totals"):
-        warnings.append(notices.ATYPICAL.copy())
+        warnings.append(notices.ATYPICAL)
     faulty = judgement.verdict.fault not in (None, "normal")
     if faulty and answers.depends_on_floor:
-        warnings.append(notices.PENTAGON_FLOOR.copy())
+        warnings.append(notices.PENTAGON_FLOOR)
     paper = answers.methods["co2_co"]
     involved = paper == "paper_overheating" or (faulty and paper == "paper_involved")
     if paper and involved and not _is_paper_burning(case):
-        warnings.append(notices.PAPER[paper].copy())
+        warnings.append(notices.PAPER[paper])
     if answers.methods["c2h2_h2"] == "tap_changer" and not case.profile.shared_oil:
-        warnings.append(notices.TAP_CHANGER.copy())
+        warnings.append(notices.TAP_CHANGER)
 
 
 def _is_paper_burning(case: Case) -> bool:
@@ -166,11 +186,11 @@ def _is_paper_burning(case: Case) -> bool:
 
 def _add_history_notices(warnings: list[Notice], case: Case, answers: Answers) -> None:
     if case.past and _is_paper_burning(case):
-        warnings.append(notices.BURNING_PAPER.copy())
+        warnings.append(notices.BURNING_PAPER)
     if case.findings and (lead := case.findings[0]).priority == "investigate":
         in_zone = lead.kind == "level" and answers.methods["duval_pentagon_1"] == "S"
         if lead.kind == "stray_gassing" or (in_zone and is_modest(lead.totals, case.profile)):
-            warnings.append(notices.STRAY_GASSING.copy())
+            warnings.append(notices.STRAY_GASSING)
     losses = {loss.gas: loss for loss in case.losses} if case.losses else {}
     for finding in case.findings:
         if finding.vanished:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from faultgas.diagnosis import notices
 from faultgas.diagnosis.answers import Answerer
 from faultgas.diagnosis.batch import Batch, Judgement
+from faultgas.diagnosis.brief import Brief, whole_diagnosis
 from faultgas.diagnosis.case import Case
 from faultgas.diagnosis.conditions import as_condition, choose_case, condition_cases
 from faultgas.diagnosis.course import Course, Progress, Unit
@@ -44,20 +45,20 @@ class Diagnoser:
                 self._after_history(sample) if sample.history else self._alone(sample, _NO_DETAILS)
                 for sample in samples[start : start + CHUNK]
             ]
-            diagnoses += self._diagnose(cases, True)
+            diagnoses += map(whole_diagnosis, self._briefs(cases, True))
         return diagnoses
 
     def diagnose_series(
         self,
         samples: Sequence[Sample],
         series: Sequence[Hashable],
-        branches: bool = True,
         units: Mapping[Hashable, Unit] | None = None,
-    ) -> Iterator[Diagnosis]:
+        whole: bool = True,
+    ) -> Iterator[Brief]:
         """Each sample, with the earlier samples of its series and compartment as its history.
 
-        A sample stands alone if it has no date, or its series is None. `branches=False` is for
-        tables: it leaves `branches`, `increase` and the lists in `status` incomplete.
+        A sample stands alone if it has no date, or its series is None. A table does not need the
+        `whole` diagnosis in each brief.
         """
         groups: dict[Hashable, list[int]] = defaultdict(list)
         for row, (sample, name) in enumerate(zip(samples, series, strict=True)):
@@ -84,7 +85,7 @@ class Diagnoser:
                     ready[taken] = case
                 cases.append(ready.pop(row))
                 steps[row] = None
-            yield from self._diagnose(cases, branches)
+            yield from self._briefs(cases, whole)
 
     def advance(self, courses: Sequence[Course]) -> list[Progress[Diagnosis]]:
         """Take many compartments' next steps, with a diagnosis for each sample to answer."""
@@ -139,16 +140,19 @@ class Diagnoser:
                 case, last_at = follower.take(sample, source, at), at
                 yield row, case
 
-    def _diagnose(self, cases: Sequence[Case], branches: bool) -> Iterator[Diagnosis]:
+    def _briefs(self, cases: Sequence[Case], whole: bool) -> Iterator[Brief]:
         """One at a time, so that a file's can be written and freed while still in the cache."""
         rows = range(len(cases))
-        batch = Batch(self.model, cases, rows, rows if branches else ())
+        batch = Batch(self.model, cases, rows, rows if whole else ())
         answerer = Answerer(batch, rows, self.model.version)
         for row, case in enumerate(cases):
-            diagnosis = answerer.diagnosis(row, batch.judgement(row))
+            judgement = batch.judgement(row)
+            brief = answerer.brief(row, judgement)
             if case.source == "monitor" and case.sample.source is None:
-                diagnosis["warnings"].append(notices.INFERRED_MONITOR.copy())
-            yield diagnosis
+                brief.warnings.append(notices.INFERRED_MONITOR)
+            if whole:
+                brief.diagnosis = answerer.diagnosis(row, judgement, brief)
+            yield brief
 
     def _advance(
         self,

@@ -38,11 +38,14 @@ def no_status(action: str) -> DgaStatus:
     }
 
 
-def report_status(status: Status, reasons: list[Reason], skipped: list[SkippedTest]) -> DgaStatus:
-    action = _action(status)
+def report_status(status: Status, action: str, ran: list[bool]) -> DgaStatus:
+    """`ran` is the sample's row of `tests_run`."""
+    skipped: list[SkippedTest] = [
+        {"test": test, "gases": [*gases], "reason": why} for test, gases, why in _not_tested(*ran)
+    ]
     return {
         "level": status.level,
-        "reasons": reasons,
+        "reasons": reasons_of(status),
         "not_tested": skipped,
         "confirm_by_resampling": action is _CONFIRM,
         "column": _COLUMNS[status.column],
@@ -60,7 +63,7 @@ def reasons_of(status: Status) -> list[Reason]:
     return reasons
 
 
-def _action(status: Status) -> str:
+def action_of(status: Status) -> str:
     for _, test, _, _ in status.failed:
         if test < OVER_CHANGE:
             return _ACTIONS[status.level] if is_over_a_limit(status) else _CARBON_OXIDES
@@ -74,13 +77,6 @@ def tests_run(ppm: Floats, trends: Trends | None) -> list[list[bool]]:
         values = np.concatenate([values, trends.change, trends.rate], axis=1)
     ran: list[list[bool]] = (values == values).tolist()
     return ran
-
-
-def skipped_tests(ran: list[bool]) -> list[SkippedTest]:
-    """For one row of `tests_run`."""
-    return [
-        {"test": test, "gases": [*gases], "reason": why} for test, gases, why in _not_tested(*ran)
-    ]
 
 
 @lru_cache(maxsize=1024)

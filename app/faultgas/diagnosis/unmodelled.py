@@ -9,7 +9,7 @@ from faultgas.domain.diagnosis import Branch
 from faultgas.domain.faults import FAMILIES, FAULTS, Family, Fault
 from faultgas.domain.gases import H2
 from faultgas.domain.samples import Notice
-from faultgas.model.verdict_table import FAMILY_NAMES, Verdict, VerdictTable
+from faultgas.model.verdict_table import FAMILY_NAMES, Verdict, no_verdict
 from faultgas.standards.limits import UNCHECKED, MethodSet
 from faultgas.standards.naming import fault_namer
 from faultgas.standards.profiles import Profile
@@ -39,7 +39,7 @@ def verdict(profile: Profile, ppm: Sequence[float], faulty: bool, branches: bool
     # A partial sample cannot show that all is well.
     enough = three >= 0 and (three > 0 or ppm[H2] > 0) if faulty else not math.isnan(sum(ppm))
     if profile.methods == "none" or not enough:
-        return VerdictTable.blank(1).rows()[0]
+        return no_verdict()
     votes = fault_namer(profile.methods)(np.array([ppm]))[0].tolist() if faulty else _NORMAL
     # As with the networks, a finding rules out `normal`.
     spread = [0.0, *[1 / 6] * 6] if faulty else [1 / 7] * 7
@@ -59,8 +59,8 @@ def verdict(profile: Profile, ppm: Sequence[float], faulty: bool, branches: bool
     )
     return Verdict(
         fault=ranked[0],
-        probabilities=probabilities,
-        family_probabilities={family: round(value, 6) for family, value in families.items()},
+        chances=list(probabilities.values()),
+        family_chances=[round(value, 6) for value in families.values()],
         uncertainty=UNCERTAINTY,
         conflict=0.0,
         candidates=[fault for fault in ranked if family_votes[FAMILIES[fault]] > 0],

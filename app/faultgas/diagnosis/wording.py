@@ -10,7 +10,7 @@ from faultgas.diagnosis.memory import figure
 from faultgas.diagnosis.periods import YEAR, write_date
 from faultgas.diagnosis.state import OpenFinding
 from faultgas.diagnosis.stepping_down import CREEP, SURVEILLANCE
-from faultgas.domain.diagnosis import DgaStatus, Reason
+from faultgas.domain.diagnosis import Level, Reason
 from faultgas.domain.faults import Fault, Priority
 from faultgas.domain.gases import C2H2, ENGLISH_NAMES, FAULT_GASES, KEY_GASES
 from faultgas.standards.ieee import TABLE_1, UNKNOWN
@@ -195,19 +195,21 @@ def _since_then(finding: OpenFinding) -> str:
 
 
 def calm_reason(
-    case: Case, priority: Priority | None, status: DgaStatus, fault: Fault | None
+    case: Case,
+    priority: Priority | None,
+    level: Level | None,
+    reasons: list[Reason],
+    fault: Fault | None,
 ) -> str:
-    """Why a case with no finding has its priority."""
+    """Why a case with no finding has its priority. `level` and `reasons` are IEEE's."""
     sample = case.sample
     if not sample.has_signal:
         silent = "No gas was measured" if math.isnan(sample.ppm[0]) else "Every gas is 0"
         return f"{silent}, so this sample says nothing of faults."
-    if reasons := status["reasons"]:
+    if reasons:
         worst = reasons[0] if len(reasons) == 1 else max(reasons, key=_gravity)
         return _status_reason(worst)
-    if status["level"] is None or (
-        priority == "watch" and resting(case.profile, sample)[0] == "watch"
-    ):
+    if level is None or (priority == "watch" and resting(case.profile, sample)[0] == "watch"):
         return resting(case.profile, sample)[1]
     if priority == "none":
         if math.isnan(sum(sample.ppm[: len(KEY_GASES)])):

@@ -36,13 +36,28 @@ class Verdict(Struct, gc=False):
     """One sample's answer. It shares nothing mutable with another."""
 
     fault: Fault | None
-    probabilities: dict[Fault, float]
-    family_probabilities: dict[Family, float]
+    #: In the order of FAULTS, and of FAMILY_NAMES.
+    chances: list[float]
+    family_chances: list[float]
     uncertainty: float
     conflict: float
     candidates: list[Fault]
     branches: dict[str, Branch]
     atypical: bool
+
+    @property
+    def probabilities(self) -> dict[Fault, float]:
+        return _by_class(self.chances)
+
+    @property
+    def family_probabilities(self) -> dict[Family, float]:
+        normal, partial_discharge, discharge, thermal = self.family_chances
+        return {
+            "normal": normal,
+            "partial_discharge": partial_discharge,
+            "discharge": discharge,
+            "thermal": thermal,
+        }
 
 
 class _Sources(NamedTuple):
@@ -153,19 +168,12 @@ class VerdictTable:
             self._listed = list(zip(*[array.tolist() for array in arrays], strict=True))
         figures, ranking, count, atypical = self._listed[row]
         candidates = [FAULTS[ranking[0]]] if count == 1 else [FAULTS[i] for i in ranking[:count]]
-        normal, partial_discharge, discharge, thermal, uncertainty, conflict = figures[_CLASSES:]
-        families: dict[Family, float] = {
-            "normal": normal,
-            "partial_discharge": partial_discharge,
-            "discharge": discharge,
-            "thermal": thermal,
-        }
         return Verdict(
             candidates[0] if candidates else None,
-            _by_class(figures[:_CLASSES]),
-            families,
-            uncertainty,
-            conflict,
+            figures[:_CLASSES],
+            figures[_CLASSES:_UNCERTAINTY],
+            figures[_UNCERTAINTY],
+            figures[-1],
             candidates,
             self._branches(row) if branches and candidates else {},
             atypical,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from faultgas.diagnosis.brief import Brief
 from faultgas.diagnosis.diagnoser import Diagnoser
 from faultgas.services.metrics import Metrics
 from faultgas.services.scheduling import Lanes, Pieces
@@ -23,7 +24,7 @@ class FileService:
         def pieces() -> Iterator[bytes]:
             file = read_file(data, options)
             if only is None:
-                results = diagnose_rows(file, self._diagnoser, branches=form == "json")
+                results = diagnose_rows(file, self._diagnoser, whole=form == "json")
             else:
                 results = diagnose_row(file, self._diagnoser, *only)
             yield from write(form, file, self._counted(results))
@@ -32,6 +33,8 @@ class FileService:
 
     def _counted(self, results: Results) -> Results:
         for row, result in results:
-            if isinstance(result, dict):
-                self._metrics.count_diagnoses((result,))
+            if isinstance(result, Brief):
+                self._metrics.count_diagnosis(
+                    result.fault, result.priority, result.verdict.uncertainty, result.warnings
+                )
             yield row, result

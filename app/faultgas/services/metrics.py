@@ -17,7 +17,8 @@ from prometheus_client.registry import Collector
 
 from faultgas.diagnosis.notices import ATYPICAL
 from faultgas.domain.diagnosis import Diagnosis
-from faultgas.domain.faults import FAULTS, PRIORITIES
+from faultgas.domain.faults import FAULTS, PRIORITIES, Fault, Priority
+from faultgas.domain.samples import Notice
 
 _LATENCY_BUCKETS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 5, 30)
 _UNCERTAINTY_BUCKETS = (0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 0.9)
@@ -76,12 +77,23 @@ class Metrics:
         self._branch(name).inc(seconds)
 
     def count_diagnoses(self, diagnoses: Iterable[Diagnosis]) -> None:
-        for diagnosis in diagnoses:
-            self._diagnoses[diagnosis["fault"], diagnosis["priority"]].inc()
-            if diagnosis["fault"]:
-                self._uncertainty.observe(diagnosis["uncertainty"])
-            if ATYPICAL in diagnosis["warnings"]:
-                self._atypical.inc()
+        for found in diagnoses:
+            self.count_diagnosis(
+                found["fault"], found["priority"], found["uncertainty"], found["warnings"]
+            )
+
+    def count_diagnosis(
+        self,
+        fault: Fault | None,
+        priority: Priority | None,
+        uncertainty: float,
+        warnings: list[Notice],
+    ) -> None:
+        self._diagnoses[fault, priority].inc()
+        if fault:
+            self._uncertainty.observe(uncertainty)
+        if ATYPICAL in warnings:
+            self._atypical.inc()
 
     def add_shared(self, collector: Collector) -> None:
         """Add figures that are the same in every process, such as those in the database."""

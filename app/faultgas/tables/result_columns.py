@@ -7,22 +7,18 @@ from itertools import islice, starmap
 from operator import itemgetter
 
 from faultgas.domain.errors import InvalidInputError
-from faultgas.domain.faults import FAULTS
+from faultgas.domain.faults import FAMILIES, FAULTS
 from faultgas.tables.cells import Cell, Row
 from faultgas.tables.results import Result, Results
 from faultgas.tables.rows import FileRow, SampleFile
 from faultgas.tables.streams import batched
 from faultgas.tables.table import Table
 
-_AS_THEY_ARE = (
-    *("priority", "fault", "family", "description", "reason", "advice"),
-    *("severity", "quality", "resample_by", "uncertainty"),
-)
 _METHODS = ("duval_triangle_1", "duval_pentagon_1", "iec_ratios", "rogers")
 _EQUIPMENT_METHODS = ("duval_triangle_2", "duval_triangle_3")
 _OF_A_DIAGNOSIS = (
-    *_AS_THEY_ARE,
-    *("candidates", "status"),
+    *("priority", "fault", "family", "description", "reason", "advice"),
+    *("severity", "quality", "resample_by", "uncertainty", "candidates", "status"),
     *(f"p_{fault}" for fault in FAULTS),
     *_METHODS,
     *_EQUIPMENT_METHODS,
@@ -33,8 +29,8 @@ NUMBER_COLUMNS = frozenset(
     ("row", "severity", "uncertainty", "status", "degree_of_polymerisation")
 ) | {f"p_{fault}" for fault in FAULTS}
 
-_take_plain = itemgetter(*_AS_THEY_ARE)
 _take_methods = itemgetter(*_METHODS, *_EQUIPMENT_METHODS)
+_take_message = itemgetter("message")
 _NO_DIAGNOSIS = (None,) * len(_OF_A_DIAGNOSIS)
 
 Columns = list[Sequence[Cell]]
@@ -90,18 +86,27 @@ def _result_cells(row: FileRow, result: Result) -> tuple[Cell, ...]:
     if isinstance(result, InvalidInputError):
         cause = (None, str(result)) if row.skipped or row.excluded else (str(result), None)
         return (row.number, *_NO_DIAGNOSIS, *cause)
-    status, paper, warnings = result["status"], result["paper"], result["warnings"]
+    fault, verdict, paper, warnings = result.fault, result.verdict, result.paper, result.warnings
     return (
         row.number,
-        *_take_plain(result),
-        " ".join(result["candidates"]),
-        status["level"],
-        *result["probabilities"].values(),
-        *_take_methods(result["methods"]),
+        result.priority,
+        fault,
+        FAMILIES[fault] if fault else None,
+        result.description,
+        result.reason,
+        result.advice,
+        result.severity,
+        result.quality,
+        result.resample_by,
+        verdict.uncertainty,
+        " ".join(verdict.candidates),
+        result.level,
+        *verdict.chances,
+        *_take_methods(result.methods),
         paper["degree_of_polymerisation"] if paper else None,
-        status["action"],
-        " ".join([warning["message"] for warning in warnings]) if warnings else None,
-        result["model_version"],
+        result.action,
+        " ".join(map(_take_message, warnings)) if warnings else None,
+        result.model_version,
         None,
         None,
     )

@@ -5,6 +5,7 @@ from typing import NotRequired, cast
 
 from typing_extensions import TypedDict
 
+from faultgas.diagnosis.brief import Brief, whole_diagnosis
 from faultgas.diagnosis.course import Unit
 from faultgas.diagnosis.diagnoser import Diagnoser
 from faultgas.domain.compartments import tap_changer_named
@@ -17,7 +18,7 @@ from faultgas.tables.messages import FileError, Message
 from faultgas.tables.rows import FileRow, SampleFile
 from faultgas.tables.summary import FileSummary
 
-Result = Diagnosis | InvalidInputError
+Result = Brief | InvalidInputError
 Results = Iterator[tuple[FileRow, Result]]
 
 _EXCLUDED = InvalidInputError("the file marks the sample as excluded")
@@ -67,10 +68,13 @@ class FileResponse(FileSummary):
 def diagnose_rows(
     file: SampleFile,
     diagnoser: Diagnoser,
-    branches: bool = True,
+    whole: bool = True,
     rows: Sequence[FileRow] | None = None,
 ) -> Results:
-    """Every row in order, or only `rows`. An excluded one is neither judged nor history."""
+    """Every row in order, or only `rows`. An excluded one is neither judged nor history.
+
+    Only `as_json` needs the `whole` diagnoses.
+    """
     rows = file.rows if rows is None else rows
     samples: list[Sample] = []
     assets: list[Hashable] = []
@@ -79,10 +83,10 @@ def diagnose_rows(
             samples.append(row.sample)
             assets.append(row.asset)
     units: dict[Hashable, Unit] = {asset: _unit(said) for asset, said in file.details.items()}
-    diagnoses = diagnoser.diagnose_series(samples, assets, branches=branches, units=units)
+    briefs = diagnoser.diagnose_series(samples, assets, units, whole)
     for row in rows:
         if isinstance(row.sample, Sample):
-            yield row, _EXCLUDED if row.excluded else next(diagnoses)
+            yield row, _EXCLUDED if row.excluded else next(briefs)
         else:
             yield row, row.sample
 
@@ -125,7 +129,7 @@ def as_json(row: FileRow, result: Result) -> DiagnosedRow | FailedRow:
     if isinstance(result, InvalidInputError):
         return _failed(row, result)
     assert isinstance(row.sample, Sample)
-    return {**_place(row), "sample": row.sample.fields(), **result}
+    return {**_place(row), "sample": row.sample.fields(), **whole_diagnosis(result)}
 
 
 def as_outline(row: FileRow, result: Result) -> OutlinedRow | FailedRow:
@@ -136,10 +140,10 @@ def as_outline(row: FileRow, result: Result) -> OutlinedRow | FailedRow:
     return {
         **_place(row),
         "sample": row.sample.fields(),
-        "priority": result["priority"],
-        "severity": result["severity"],
-        "quality": result["quality"],
-        "fault": result["fault"],
-        "description": result["description"],
-        "reason": result["reason"],
+        "priority": result.priority,
+        "severity": result.severity,
+        "quality": result.quality,
+        "fault": result.fault,
+        "description": result.description,
+        "reason": result.reason,
     }
