@@ -1,4 +1,4 @@
-"""From a judged batch to its diagnoses. No two of them share anything that can be changed."""
+"""From a judged batch to briefs and diagnoses. No two diagnoses share anything mutable."""
 
 import math
 from collections import defaultdict

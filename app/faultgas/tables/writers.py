@@ -34,7 +34,6 @@ def write(form: Form, file: SampleFile, results: Results) -> Iterator[bytes]:
 def _csv_pieces(file: SampleFile, results: Results) -> Iterator[bytes]:
     """By column, which takes a third of the time of `csv.writer`: most of a column repeats."""
     table, mark = ResultTable(file), file.delimiter
-    needs_care = ('"', "\r", "\n", mark, *(f"\0{first}" for first in "-=+@\t'"))
 
     def text(cell: Cell) -> str:
         plain = escape(cell) if isinstance(cell, str) else text_of(cell)
@@ -49,7 +48,7 @@ def _csv_pieces(file: SampleFile, results: Results) -> Iterator[bytes]:
     def own_texts(column: Sequence[Cell]) -> Sequence[str]:
         with contextlib.suppress(TypeError):  # Not all of it is text.
             written = cast(Sequence[str], column)
-            if not any(map(("\0" + "\0".join(written)).__contains__, needs_care)):
+            if _is_plain("\0" + "\0".join(written), mark):
                 return written
         # As a key, True is 1.
         return list(map(text, column)) if bool in map(type, column) else texts(column)
@@ -70,6 +69,14 @@ def _csv_pieces(file: SampleFile, results: Results) -> Iterator[bytes]:
     yield lines([text(header)] for header in table.headers)
     for columns in table.batches(results):
         yield lines(as_texts(column) for as_texts, column in zip(writers, columns, strict=True))
+
+
+def _is_plain(cells: str, mark: str) -> bool:
+    """Whether cells, each after a NUL, need neither quotation marks nor `escape`."""
+    if any(character in cells for character in f'"\r\n{mark}'):
+        return False
+    # One character is far quicker to look for than two.
+    return not any(first in cells and f"\0{first}" in cells for first in "-=+@\t'")
 
 
 def _workbook_pieces(file: SampleFile, results: Results) -> Iterator[bytes]:
