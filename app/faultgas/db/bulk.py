@@ -95,7 +95,7 @@ class Writes:
     """Statements with their rows, to be run in order."""
 
     def __init__(self, writes: Sequence[tuple[Bulk, Values]]) -> None:
-        self._writes = writes
+        self._writes = list(writes)
         self._staged: dict[int, str] = {}
 
     @contextmanager
@@ -111,6 +111,7 @@ class Writes:
                     connection.exec_driver_sql(f"CREATE TEMP TABLE {name} ({', '.join(columns)})")
                     fill = f"INSERT INTO {name} SELECT * FROM {{given}}"
                     Bulk(fill, bulk.table, bulk.columns).run(connection, values)
+                    self._writes[index] = bulk, ()
             connection.commit()
             yield
         finally:

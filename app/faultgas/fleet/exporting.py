@@ -18,16 +18,20 @@ from faultgas.fleet.columns import (
     SAMPLE_COLUMNS,
 )
 from faultgas.fleet.events import Occurrence, read_events
-from faultgas.fleet.filters import Period
+from faultgas.fleet.filters import SOURCE, Period
 from faultgas.fleet.ids import stored_id
 from faultgas.fleet.paging import Row, every_row
-from faultgas.fleet.queries import SAMPLES
 from faultgas.fleet.store import Fleet
 from faultgas.fleet.views import time_text
 from faultgas.tables.plain_text import escape
 
 Cells = list[object]
 
+_SAMPLES = sa.select(
+    *samples.primary_key,
+    SOURCE.label("either_source"),
+    *samples.c["reading", "diagnosis", "excluded", "note", "first_reported"],
+)
 _NO_SAMPLE: Cells = [None] * (len(SAMPLE_COLUMNS) + len(OUTLINE_COLUMNS))
 _NOTHING_FURTHER: Cells = [None] * (len(FURTHER_COLUMNS) + len(CORRECTION_COLUMNS))
 _NO_EVENT: Cells = [None] * len(EVENT_COLUMNS)
@@ -52,7 +56,7 @@ def export_rows(fleet: Fleet, asset_id: str | None, period: Period) -> Iterator[
             which = events.c.asset_id.in_(ids), *period.covering(events.c.at)
             for event in read_events(connection, *which):
                 happened[event.asset].append(event.what)
-        stored = SAMPLES.where(*period.covering(samples.c.sampled_at))
+        stored = _SAMPLES.where(*period.covering(samples.c.sampled_at))
         stored = stored.where(samples.c.asset_id <= ids[-1])
         start = samples.c.asset_id >= ids[0]
         rows = every_row(fleet.reading, stored, list(samples.primary_key), start)
@@ -82,16 +86,18 @@ def _details(text: str, treated_at: int | None) -> Cells:
 
 
 def _sample_cells(asset: str, row: Row, details: Cells) -> Cells:
-    _, at, _, _, _, _, _, excluded, note, reading, first, outline, source, *_ = row
+    _, at, _, _, _, source, reading, outline, excluded, note, first = row
     fields = orjson.loads(reading)
+    if str in map(type, fields.values()):
+        fields = dict(zip(fields, _as_text(fields.values()), strict=True))
     fields["sampled_at"], fields["source"] = time_text(at), source
-    verdict = orjson.loads(outline or "{}")
     return [
         asset,
-        *_as_text(map(fields.get, SAMPLE_COLUMNS)),
-        *map(verdict.get, OUTLINE_COLUMNS.values()),
+        *map(fields.get, SAMPLE_COLUMNS),
+        *map(orjson.loads(outline or "{}").get, OUTLINE_COLUMNS.values()),
         *details,
-        *_as_text([*map(fields.get, FURTHER_COLUMNS), excluded or None, note, first]),
+        *map(fields.get, FURTHER_COLUMNS),
+        *(excluded or None, note and escape(note), first),
         *_NO_EVENT,
     ]
 

@@ -76,10 +76,13 @@ def check_importable(file: SampleFile, most_assets: int) -> None:
         )
 
 
-def contents_of(file: SampleFile) -> Contents:
+def contents_of(file: SampleFile, use_up: bool) -> Contents:
+    """With `use_up` the file loses its cells, which take more memory than what is made of them."""
     own = {id(t) for t in file.tables if not DETAIL_COLUMNS.keys().isdisjoint(t.by_header)}
     contents = Contents(exported=bool(own))
     named: dict[str | None, Named] = {}
+    for table in file.tables if use_up else ():
+        table.rows, table.sheet.rows = [], []
     for row in file.rows:
         try:
             exported = id(row.table) in own
@@ -91,6 +94,8 @@ def contents_of(file: SampleFile) -> Contents:
             _add_row(contents, named[row.asset_as_written], row, exported)
         except InvalidInputError as error:
             contents.skipped.append((row, str(error)))
+        if use_up:
+            row.cells = ()
     if not contents.exported:  # A row that is refused creates no asset.
         contents.assets = {name: named for name, named in contents.assets.items() if named.samples}
     _settle_sources(contents)

@@ -9,9 +9,9 @@ alone, and not on the order in which they came.
 import heapq
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 import orjson
 
@@ -35,6 +35,8 @@ Advance = Callable[[Sequence[Course]], Sequence[Progress[Diagnosis] | Progress[O
 _Entry = tuple[int, tuple[int, str], Sample | Event | None, SampleRecord | None]
 
 _ORDER = itemgetter(0, 1)
+#: `dataclasses.replace` would take a tenth of an import's time.
+_VALUES_OF = attrgetter(*(field.name for field in fields(Sample)))
 
 
 def follow(
@@ -217,7 +219,9 @@ class _Passage:
                     item = Event(event.what.kind, from_ticks(at), source)
                     given.append((at, (in_order(item)[1], item.kind), item, None))
         given.sort(key=_ORDER)
-        return heapq.merge(self._stored(), given, key=_ORDER) if self._replays else iter(given)
+        if self._replays and self.draft.before:
+            return heapq.merge(self._stored(), given, key=_ORDER)
+        return iter(given)
 
     def _stored(self) -> Iterator[_Entry]:
         part = self._part
@@ -237,5 +241,6 @@ class _Passage:
         if sample is None:
             return at, (0, stated), None, None
         if sample.source is None:
-            sample = replace(sample, source=stated or self._part.inferred_source)
+            sample = Sample(*_VALUES_OF(sample))
+            sample.source = stated or self._part.inferred_source
         return at, (in_order(sample)[1], stated), sample, record

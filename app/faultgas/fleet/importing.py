@@ -92,17 +92,21 @@ def import_file(
     name: str | None = None,
     preview: bool = False,
     progress: Callable[[int], None] | None = None,
+    use_up: bool = False,
 ) -> ImportReport:
-    """`progress` is called with the number of rows just diagnosed."""
+    """`progress` is called with the number of rows just diagnosed.
+
+    `use_up` saves memory, for a caller who will not read the file again.
+    """
     check_importable(file, fleet.max_imported_assets)
-    contents = contents_of(file)
+    about_the_file, contents = summary(file), contents_of(file, use_up)
     work = partial(_draft_import, contents, name, fleet.diagnoser)
     if preview:
         with fleet.reading() as connection:
             plan = work(Edit(connection, actor, locked=False))
     else:
         plan = fleet.change(actor, work, Manner(progress=progress))
-    return _report(file, contents, plan, preview)
+    return _report(about_the_file, contents, plan, preview)
 
 
 def _draft_import(contents: Contents, name: str | None, diagnoser: Diagnoser, edit: Edit) -> _Plan:
@@ -212,10 +216,10 @@ def _remember(
     )
 
 
-def _report(file: SampleFile, contents: Contents, plan: _Plan, preview: bool) -> ImportReport:
+def _report(file: FileSummary, contents: Contents, plan: _Plan, preview: bool) -> ImportReport:
     shares = [share for _, share in sorted(plan.shares.items())]
     report = ImportReport(
-        **summary(file),
+        **file,
         id=None if preview else plan.id or None,
         stored=sum(share.stored for share in shares),
         duplicates=sum(share.duplicates for share in shares),

@@ -34,7 +34,7 @@ def lock_and_catch_up(connection: sa.Connection, drafts: Sequence[AssetDraft]) -
     for name, current in sorted(read_drafts(connection, "id", posted_to).items()):
         draft = stored[name]
         draft.before = current.before
-        if draft.deleted:
+        if draft.deleted or current.rules != draft.rules:  # Replicas may differ during a restart.
             raise OvertakenError
         _take_in_posts(connection, draft, current)
         behind.append(draft)

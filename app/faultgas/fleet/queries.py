@@ -49,12 +49,12 @@ _SHOWN = (
     .where(assets.c.id.in_(sa.bindparam("ids", expanding=True)))
     .order_by(assets.c.id, compartments.c.compartment, compartments.c.position)
 )
-SAMPLE_KEY = list(samples.primary_key)[1:]
-SAMPLES = sa.select(samples, filters.SOURCE.label("either_source"))
+_SAMPLE_KEY = list(samples.primary_key)[1:]
+_SAMPLES = sa.select(samples, filters.SOURCE.label("either_source"))
 
 
-def stored_sample_view(row: Row) -> StoredSample:
-    """Of a row of `SAMPLES`."""
+def _stored_sample(row: Row) -> StoredSample:
+    """Of a row of `_SAMPLES`."""
     width = len(SampleRow._fields)
     return sample_view(SampleRow._make(row[:width]), row[width])
 
@@ -132,19 +132,19 @@ class Queries:
             name = stored_id(connection, asset_id)
             which = [samples.c.asset_id == name, *wanted.tests()]
             newest_first = wanted.order == "newest"
-            query = SAMPLES.where(*which)
-            rows, after = read_page(connection, query, SAMPLE_KEY, wanted, newest_first)
+            query = _SAMPLES.where(*which)
+            rows, after = read_page(connection, query, _SAMPLE_KEY, wanted, newest_first)
             total = count(connection, samples, which)
-        return _page(list(map(stored_sample_view, rows)), after, total, asset_id, name)
+        return _page(list(map(_stored_sample, rows)), after, total, asset_id, name)
 
     def sample(self, row: SampleRow) -> StoredSample:
         """The sample that is now stored under a row's key."""
         which = (column == getattr(row, column.name) for column in samples.primary_key)
         with self.fleet.reading() as connection:
-            found = connection.execute(SAMPLES.where(*which)).first()
+            found = connection.execute(_SAMPLES.where(*which)).first()
         if found is None:
             raise NotFoundError("The sample has just been deleted.")
-        return stored_sample_view(found)
+        return _stored_sample(found)
 
     def events(self, wanted: EventFilter) -> Page[EventView]:
         with self.fleet.reading() as connection:

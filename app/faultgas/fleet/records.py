@@ -1,5 +1,6 @@
 """A sample as it is stored."""
 
+import sys
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self, cast
 
@@ -117,7 +118,7 @@ class SampleRecord:
         if isinstance(status := answer["status"], dict):
             self.diagnosis = cast(Diagnosis, answer)
             outline = {name: answer.get(name) for name in _OUTLINED} | {"status": status["level"]}
-        self.outline = orjson.dumps(outline).decode()
+        self.outline = sys.intern(orjson.dumps(outline).decode())  # Many samples share one.
 
 
 def reading_of(sample: Sample) -> str:

@@ -124,9 +124,8 @@ class FleetService:
         self, data: bytes, options: ReadOptions, actor: str, name: str | None, preview: bool
     ) -> ImportReport:
         lane = self._lanes.jobs if preview else self._lanes.fleet_jobs
-        return await lane.run(
-            lambda: import_file(self.store, read_file(data, options), actor, name, preview)
-        )
+        store = partial(import_file, self.store, use_up=True)
+        return await lane.run(lambda: store(read_file(data, options), actor, name, preview))
 
     async def import_with_progress(
         self, data: bytes, options: ReadOptions, actor: str, name: str | None
@@ -143,7 +142,7 @@ class FleetService:
             check_importable(file, self.store.max_imported_assets)
             progress["total"] = len(file.rows)
             loop.call_soon_threadsafe(read.set)
-            return import_file(self.store, file, actor, name, progress=count)
+            return import_file(self.store, file, actor, name, progress=count, use_up=True)
 
         job = asyncio.create_task(self._lanes.fleet_jobs.run(work))
         job.add_done_callback(lambda _: read.set())
