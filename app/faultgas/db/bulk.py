@@ -100,7 +100,10 @@ class Writes:
 
     @contextmanager
     def staged(self, connection: Connection) -> Iterator[None]:
-        """Hand the database the rows now, before the transaction that will `run` them."""
+        """Hand the database the rows now, before the transaction that will `run` them.
+
+        The connection must not be used after the block.
+        """
         try:
             for index, (bulk, values) in enumerate(self._writes):
                 if len(values) >= WORTH_STAGING:
@@ -115,10 +118,8 @@ class Writes:
             connection.commit()
             yield
         finally:
-            connection.rollback()
-            while self._staged:
-                connection.exec_driver_sql(f"DROP TABLE IF EXISTS {self._staged.popitem()[1]}")
-            connection.commit()
+            if self._staged:  # SQLite would keep the memory of a table that was only dropped.
+                connection.invalidate()
 
     def run(self, connection: Connection) -> None:
         for index, (bulk, values) in enumerate(self._writes):
