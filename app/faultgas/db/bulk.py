@@ -65,8 +65,10 @@ class Bulk:
         return cls(sql, table, [*equal, *([within] * 2 if within else [])])
 
     def run(self, connection: Connection, values: Values) -> None:
-        for rows in in_batches(values):
-            if connection.dialect.name == "sqlite":
+        sqlite = connection.dialect.name == "sqlite"
+        # The time that SQLite takes to prepare a statement grows faster than its rows.
+        for rows in in_batches(values, 128 if sqlite else 500):
+            if sqlite:
                 row = f"({','.join('?' * len(self.columns))})"
                 given = f"(VALUES {','.join([row] * len(rows))}) AS given"
                 parameters = tuple(chain.from_iterable(rows))

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import orjson
@@ -140,5 +141,6 @@ def _gist(conditions: Sequence[Condition]) -> int:
     return zlib.crc32(orjson.dumps(parts))
 
 
+@lru_cache(maxsize=1024)  # A condition's times are often one and the same.
 def _ticks(time: str | None) -> int | None:
     return None if time is None else to_ticks(datetime.fromisoformat(time))

@@ -1,5 +1,6 @@
 """What reading the fleet gives. These types are what the code builds and what OpenAPI publishes."""
 
+from functools import lru_cache
 from typing import NamedTuple, NotRequired, cast
 
 import orjson
@@ -110,6 +111,7 @@ class Version(NamedTuple):
     overdue: bool
 
 
+@lru_cache(maxsize=4096)  # Many assets are sampled on one date, or read at one time.
 def time_text(ticks: int) -> str:
     return write_time(from_ticks(ticks))
 
