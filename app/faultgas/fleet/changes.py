@@ -229,7 +229,7 @@ def _only_what_was_seen(edit: Edit, draft: AssetDraft, what: Occurrence) -> Occu
     )
     query = query.order_by(samples.c.sampled_at.desc()).limit(1)
     for source, field in ACCEPTS_UP_TO.items():
-        newest = edit.connection.scalar(query.where(source == SOURCE))
+        newest = edit.connection.scalar(query.where(SOURCE.in_([source])))
         if newest != what.at:
             what = what._replace(**{field: newest or awaited_since})  # type: ignore[arg-type]
     return what
