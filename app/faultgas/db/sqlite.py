@@ -17,6 +17,20 @@ def wal_is_safe(version: tuple[int, ...]) -> bool:
     return version >= (3, 51, 3) or version[2] >= fixed.get((version[0], version[1]), 99)
 
 
+#: A journal that is kept, unlike one that is emptied, is flushed without a change of size.
+JOURNAL_MODE = "WAL" if wal_is_safe(sqlite3.sqlite_version_info) else "PERSIST"
+_PRAGMAS = (
+    "page_size=8192",  # A compartment's row then fits one page. Only a new file takes it.
+    f"journal_mode={JOURNAL_MODE}",
+    "journal_size_limit=4000000",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "cache_size=-8000",
+    "cache_spill=OFF",  # Spilling would shut readers out for the whole of a long write.
+    "temp_store=MEMORY",
+)
+
+
 def connect(path: Path, wait_seconds: float, mode: str = "rw") -> sqlite3.Connection:
     """Unlike a plain `sqlite3.connect`, it fails if the file is not there."""
     return sqlite3.connect(
@@ -33,8 +47,9 @@ class Sqlite:
 
     def __init__(self, url: URL, wait_seconds: float) -> None:
         self.path, self._wait = Path(str(url.database)).absolute(), wait_seconds
+        # The connection that wrote last is the only one whose cache is still good.
         self.engine = sa.create_engine(
-            url, creator=self._connect, pool_size=10, pool_timeout=wait_seconds
+            url, creator=self._connect, pool_size=10, pool_timeout=wait_seconds, pool_use_lifo=True
         )
         self._identity: tuple[int, int] | None = None
         # SQLite's own wait polls, and so serves writers slowly and out of turn.
@@ -72,14 +87,6 @@ class Sqlite:
 
     def _connect(self) -> sqlite3.Connection:
         connection = connect(self.path, self._wait)
-        journal = "WAL" if wal_is_safe(sqlite3.sqlite_version_info) else "TRUNCATE"
-        # Spilling the cache would shut readers out for the whole of a long write.
-        for pragma in (
-            f"journal_mode={journal}",
-            "synchronous=FULL",
-            "foreign_keys=ON",
-            "cache_spill=OFF",
-            "temp_store=MEMORY",
-        ):
+        for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
         return connection
