@@ -1,21 +1,20 @@
 """A plain FastAPI service that commits each reading to SQLite, and diagnoses nothing.
 
-Its file is as durable as faultgas's: the same journal mode, and a sync before each answer.
+Its file is opened as faultgas's is, and so is as durable: a sync comes before each answer.
 """
-
-import sqlite3
 
 from fastapi import FastAPI
 from pydantic import BaseModel
+from sqlalchemy import URL
 
-from faultgas.db.sqlite import wal_is_safe
+from faultgas.db.sqlite import Sqlite
 
 app = FastAPI()
-database = sqlite3.connect("readings.db", isolation_level=None, check_same_thread=False)
-database.executescript(
-    f"""PRAGMA journal_mode={"WAL" if wal_is_safe(sqlite3.sqlite_version_info) else "TRUNCATE"};
-    PRAGMA synchronous=FULL;
-    CREATE TABLE readings (asset, at, reading, PRIMARY KEY (asset, at)) WITHOUT ROWID"""
+backend = Sqlite(URL.create("sqlite", database="readings.db"), wait_seconds=5)
+backend.attach(create=True)
+database = backend.engine.raw_connection()
+database.execute(
+    "CREATE TABLE readings (asset, at, reading, PRIMARY KEY (asset, at)) WITHOUT ROWID"
 )
 
 
