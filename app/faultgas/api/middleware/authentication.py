@@ -1,6 +1,7 @@
 """Finds out who is calling, before any of the body is read. Each route checks its own role."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -62,11 +63,16 @@ class Authentication:
             detail = "A request that came through a proxy, or as HTTP/1.0, needs a key."
             raise HTTPException(403, f"{detail} {_NEEDS_KEYS}")
         host = headers.get(b"host", b"localhost")
-        name = host if host.endswith(b"]") else host.rpartition(b":")[0] or host
         # A foreign Host is a proxy, or a page whose domain was pointed at this machine.
         listening = scope.get("server") or ("localhost",)
-        if not is_loopback(name[:64].decode("latin-1")) or not is_loopback(listening[0]):
+        if not _names_loopback(host) or not is_loopback(listening[0]):
             raise HTTPException(403, f"Any address but loopback needs a key. {_NEEDS_KEYS}")
         origin = headers.get(b"origin")
         if origin and origin.partition(b"://")[2] != host and origin not in self._origins:
             raise HTTPException(403, "This origin is not listed in FAULTGAS_CORS_ORIGINS.")
+
+
+@lru_cache(maxsize=64)
+def _names_loopback(host: bytes) -> bool:
+    name = host if host.endswith(b"]") else host.rpartition(b":")[0] or host
+    return is_loopback(name.decode("latin-1"))

@@ -5,7 +5,7 @@ way, and so do all the other routes.
 """
 
 from fastapi.routing import APIRoute
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from faultgas.api.dependencies import GATEWAY, READER
@@ -32,7 +32,7 @@ class FastPath:
             if path := route.path_regex.match(scope["path"]):
                 scope["route"] = route
                 caller = role.check(scope["user"])
-                sample = parse_json(await Request(scope, receive).body())
+                sample = parse_json(await _body(receive))
                 response = await route.endpoint(*path.groups(), sample, self._services, caller)
                 await response(scope, receive, send)
                 return
@@ -41,3 +41,15 @@ class FastPath:
     def _is_small_post(self, scope: Scope) -> bool:
         length = int(dict(scope["headers"]).get(b"content-length", 0))
         return scope["method"] == "POST" and 0 < length <= self._largest
+
+
+async def _body(receive: Receive) -> bytes:
+    """`Request.body` takes several times as long, for its asynchronous generator."""
+    body, more = b"", True
+    while more:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        body += message.get("body", b"")
+        more = message.get("more_body", False)
+    return body
