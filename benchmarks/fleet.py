@@ -198,6 +198,10 @@ def _time_the_reads(server: Server, assets: int) -> None:
         "the summary": lambda: server.call("/v1/summary"),
         "one asset": lambda: server.call(f"/v1/assets/{next(names)}"),
         "its trend": lambda: server.call(f"/v1/trend?asset={next(names)}"),
+        "its report": lambda: server.call(f"/v1/reports/asset?asset={next(names)}"),
+        "the alarms": lambda: server.call("/v1/alarms"),
+        "the audit": lambda: server.call("/v1/audit"),
+        "the metrics": lambda: server.call("/metrics"),
         "a note": lambda: server.call(
             "/v1/events", json.dumps(note | {"asset": next(names)}).encode()
         ),

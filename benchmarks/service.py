@@ -11,7 +11,7 @@ from itertools import islice
 import numpy as np
 
 from benchmarks import rivals
-from benchmarks.harness import BIN, WRK_SECONDS, Server, faultgas, pinned, report, seconds
+from benchmarks.harness import BIN, WRK_SECONDS, Server, faultgas, pinned, released, report, seconds
 from benchmarks.samples import varied
 from faultgas.diagnosis.levels import gas_levels
 from faultgas.diagnosis.loading import load_diagnoser
@@ -25,8 +25,9 @@ ROUNDS = 3
 
 def singles() -> None:
     samples = list(islice(varied(), SAMPLES))
-    with faultgas() as ours, rivals.echo() as bare, rivals.paper_size() as paper:
-        servers = {"faultgas": ours, "FastAPI echo": bare, "Paper-size faultgas": paper}
+    with faultgas() as ours, released() as old, rivals.echo() as bare, rivals.paper_size() as paper:
+        servers = {"faultgas": ours, "Release 0.1.0": old}
+        servers |= {"FastAPI echo": bare, "Paper-size faultgas": paper}
         # The servers take turns, so that a slow spell of the machine falls on all of them.
         runs = [
             {
