@@ -17,7 +17,8 @@ test: $(VENV)/.everything node_modules/.installed
 	PATH="$(abspath $(BIN)):$$PATH" npm run --silent check
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-# Needs Linux, two idle cores and wrk. ONLY="singles files" runs some of the parts.
+# Needs Linux, two idle cores, wrk, and what .ci/run installs.
+# ONLY="singles files" runs some of the parts.
 bench: $(VENV)/.everything .bench/mlserver/.installed
 	$(BIN)/python -m benchmarks $(ONLY)
 

@@ -39,8 +39,8 @@ def _cost(program: Command, source: Path, suffix: str) -> Cost:
 def _beside_the_release(name: str, source: Path, suffix: str) -> Cost:
     ours, theirs = (_cost(p, source, suffix) for p in ([BIN / "faultgas"], released_command()))
     report(f"Command, {name}", ours.seconds, "s")
-    report("Against the last release: time", ours.seconds / theirs.seconds, "×")
-    report("Against the last release: peak memory", ours.megabytes / theirs.megabytes, "×")
+    report("Against release 0.1.0: time", ours.seconds / theirs.seconds, "×")
+    report("Against release 0.1.0: peak memory", ours.megabytes / theirs.megabytes, "×")
     return ours
 
 

@@ -150,7 +150,7 @@ def _longest_post(server: Server) -> float:
 def recompute() -> None:
     """10,000 assets of five samples, after a change of model."""
     before, now = _recomputing(released), _recomputing(faultgas)
-    report("Recomputing 10,000 assets, release 474b9ba", before, "s of CPU")
+    report("Recomputing 10,000 assets, release 0.1.0", before, "s of CPU")
     report("Recomputing 10,000 assets", now, "s of CPU", f"≤ {before / 10:.3g}")
 
 
