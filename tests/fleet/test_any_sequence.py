@@ -117,6 +117,7 @@ class Sequence:
         _, kept, _ = self.stored()
         same, other = self.send([kept.fields, kept.fields | {"h2": 7777, "furfural": 1}])
         assert same.stored is False
+        kept.imported = None
         assert isinstance(other, ConflictError) or "h2" not in kept.fields
 
     def join(self):

@@ -112,6 +112,26 @@ def test_undoing_an_import_takes_away_only_what_it_brought(fleet):
     assert_problem(fleet.delete(f"/v1/imports/{report['id']}"), 404)
 
 
+def test_undoing_an_import_leaves_what_has_also_come_another_way(fleet):
+    def days_after_undoing_the_first(asset, *files, posted=()):
+        reports = [
+            fleet.post("/v1/import", content=as_csv([(asset, ARC | {"date": on(d)}) for d in days]))
+            for days in files
+        ]
+        for day in posted:
+            again = fleet.post(f"{path(asset)}/samples", json=ARC | {"sampled_at": on(day)})
+            assert again.status_code == 200
+        fleet.delete(f"/v1/imports/{reports[0].json()['id']}").raise_for_status()
+        left = fleet.get(f"{path(asset)}/samples").json().get("items", [])
+        return [d for d in range(0, 200, 50) if on(d)[:10] in str([s["sampled_at"] for s in left])]
+
+    assert days_after_undoing_the_first("overlap", [0, 50], [50, 100]) == [50, 100]
+    assert days_after_undoing_the_first("extended", [0, 50], [0, 50, 100]) == [0, 50, 100]
+    assert days_after_undoing_the_first("pruned", [0, 50, 100], [0, 100]) == [0, 100]
+    assert days_after_undoing_the_first("posted", [0, 50], posted=[50]) == [50]
+    assert days_after_undoing_the_first("twice", [0, 50], [0, 50]) == []
+
+
 def test_an_old_export_does_not_take_a_unit_out_of_service_or_undo_details(lite):
     lite.put(path("T1"), json={"name": "Spare", "in_service": False, "rated_kv": 33})
     old = lite.get("/v1/export").text

@@ -52,6 +52,15 @@ class Bulk:
     @classmethod
     def delete(cls, table: Table, equal: Sequence[str], within: str | None = None) -> Self:
         """With `within`, each row ends in a range of that column, which includes only its end."""
+        return cls._on_rows(f"DELETE FROM {table.name}", table, equal, within)
+
+    @classmethod
+    def set_null(cls, table: Table, column: str) -> Self:
+        """In the rows whose keys are given."""
+        return cls._on_rows(f'UPDATE {table.name} SET "{column}" = NULL', table, _key(table), None)
+
+    @classmethod
+    def _on_rows(cls, verb: str, table: Table, equal: Sequence[str], within: str | None) -> Self:
         tests = [f'old."{name}" = given.column{n}' for n, name in enumerate(equal, 1)]
         if within:
             tests.append(f'old."{within}" > given.column{len(equal) + 1}')
@@ -61,7 +70,7 @@ class Bulk:
         # SQLite takes the tables of a CROSS JOIN in the order written.
         found = f"SELECT {old} FROM {{given}} CROSS JOIN {table.name} AS old"
         found += f" WHERE {' AND '.join(tests)}"
-        sql = f"DELETE FROM {table.name} WHERE ({_listed(key)}) IN ({found})"
+        sql = f"{verb} WHERE ({_listed(key)}) IN ({found})"
         return cls(sql, table, [*equal, *([within] * 2 if within else [])])
 
     def run(self, connection: Connection, values: Values) -> None:

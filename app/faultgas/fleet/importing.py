@@ -24,6 +24,7 @@ from faultgas.fleet.events import Place, StoredEvent
 from faultgas.fleet.file_contents import Contents, Named, check_importable, contents_of
 from faultgas.fleet.ids import matched
 from faultgas.fleet.intake import take_in
+from faultgas.fleet.past_imports import SentAgain
 from faultgas.fleet.records import SampleRecord, Stated
 from faultgas.fleet.store import Fleet, Manner
 from faultgas.fleet.views import time_text
@@ -83,6 +84,7 @@ class _Plan:
     id: int
     shares: dict[str, _Share]
     skipped: list[tuple[FileRow, str]]
+    sent_again: SentAgain
 
 
 def import_file(
@@ -106,11 +108,12 @@ def import_file(
             plan = work(Edit(connection, actor, locked=False))
     else:
         plan = fleet.change(actor, work, Manner(progress=progress))
+        plan.sent_again.keep_after_import(fleet, added_any=bool(plan.id))
     return _report(about_the_file, contents, plan, preview)
 
 
 def _draft_import(contents: Contents, name: str | None, diagnoser: Diagnoser, edit: Edit) -> _Plan:
-    plan = _Plan(ticks_now(), {}, list(contents.skipped))
+    plan = _Plan(ticks_now(), {}, list(contents.skipped), SentAgain())
     _find_assets(edit, contents, plan)
     described = [s for s in plan.shares.values() if any(n.details for n in s.spellings.values())]
     edit.history.load_events(share.draft for share in described)
@@ -135,6 +138,7 @@ def _draft_import(contents: Contents, name: str | None, diagnoser: Diagnoser, ed
             share.stored += 1
         else:
             share.duplicates += 1
+            plan.sent_again.note(share.draft.id, outcome.record)
 
     changed = [share for share in plan.shares.values() if share.draft.changed]
     for share in changed:

@@ -17,6 +17,7 @@ from faultgas.fleet.drafts import AssetDraft, CompartmentDraft
 from faultgas.fleet.edit import Edit
 from faultgas.fleet.events import Place
 from faultgas.fleet.ids import matched, tidy_id
+from faultgas.fleet.past_imports import SentAgain
 from faultgas.fleet.records import SampleRecord
 from faultgas.fleet.store import POSTED, Fleet, Manner
 from faultgas.fleet.views import time_text
@@ -150,9 +151,12 @@ def _draft_posts(posts: Sequence[Post], edit: Edit) -> list[Taken | ConflictErro
         except ConflictError as error:
             refused[index] = error
     outcomes = take_in(edit, given)
+    sent_again = SentAgain()
+    edit.afterwards.append(sent_again.keep)
     for outcome in outcomes:
         if isinstance(outcome, Taken) and not outcome.record.new:
             outcome.draft.part(outcome.record.sample.place).ask(outcome.record)
+            sent_again.note(outcome.draft.id, outcome.record)
     rest = iter(outcomes)
     return [refused.get(index) or next(rest) for index in range(len(posts))]
 

@@ -1,19 +1,23 @@
 """The imports that have been made, and undoing one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import orjson
 import sqlalchemy as sa
 from typing_extensions import TypedDict
 
-from faultgas.db.bulk import in_batches
+from faultgas.db.bulk import Bulk, in_batches
 from faultgas.db.schema import imported_assets, imports, samples
 from faultgas.domain.errors import NotFoundError
 from faultgas.fleet.details import AssetDetails
 from faultgas.fleet.edit import Edit
 from faultgas.fleet.paging import Page, Paging, count, read_page
+from faultgas.fleet.records import SampleRecord
 from faultgas.fleet.store import Fleet
 from faultgas.fleet.views import time_text
+
+_NOT_OF_AN_IMPORT = Bulk.set_null(samples, "import_id")
+_KEPT_AT_ONCE = 5000
 
 
 class PastImport(TypedDict):
@@ -37,6 +41,34 @@ def past_imports(fleet: Fleet, wanted: Paging) -> Page[PastImport]:
         for id, actor, name, stored, assets, *_ in rows
     ]
     return Page(items=items, next=after, total=total)
+
+
+class SentAgain:
+    """Imported samples that came a second time. Whoever sent them was told that they are stored,
+    so undoing the import that first brought them must leave them."""
+
+    def __init__(self) -> None:
+        self._keys: defaultdict[int, list[tuple[object, ...]]] = defaultdict(list)
+
+    def note(self, asset_id: str, record: SampleRecord) -> None:
+        if record.import_id is not None and not record.new:
+            key = asset_id, record.at, *record.sample.place, record.stated
+            self._keys[record.import_id].append(key)
+
+    def keep(self, connection: sa.Connection) -> None:
+        for keys in self._keys.values():
+            _NOT_OF_AN_IMPORT.run(connection, keys)
+
+    def keep_after_import(self, fleet: Fleet, added_any: bool) -> None:
+        """In short transactions, so that posts do not wait. The same file twice counts as once."""
+        for import_id, keys in self._keys.items():
+            with fleet.database.reading() as connection:
+                stored = sa.select(imports.c.stored).where(imports.c.id == import_id)
+                if not added_any and connection.scalar(stored) == len(set(keys)):
+                    continue
+            for some in in_batches(sorted(keys), _KEPT_AT_ONCE):
+                with fleet.database.writing() as connection:
+                    _NOT_OF_AN_IMPORT.run(connection, some)
 
 
 def undo_import(import_id: int, edit: Edit) -> None:

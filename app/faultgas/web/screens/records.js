@@ -20,7 +20,7 @@ export const undoButton = ({ id, name, stored }) => html`
   <${DialogButton} class="small" icon="undo-2" dialog=${ConfirmDelete} props=${{
     title: "Undo the import",
     about: name,
-    text: `Its ${count(stored, "sample")} will be deleted, and so will the transformers that it added if they hold nothing else.`,
+    text: `Its ${count(stored, "sample")} will be deleted, apart from any that have also come another way. So will the transformers that it added, if they hold nothing else.`,
     verb: "Undo the import",
     path: `v1/imports/${id}`,
     done: "The import is undone.",
