@@ -83,6 +83,13 @@ def test_short_dates_that_would_lie_in_the_future_may_have_the_year_first(monkey
     assert fields(text, **taking(stop(text)))[1]["sampled_at"] == "2024-04-30T00:00:00Z"
 
 
+def test_short_dates_that_only_a_year_first_keeps_together_are_asked_about():
+    text = readings(["23-04-18", "24-04-03"], ROW)
+    assert fields(text, **taking(stop(text)))[1]["sampled_at"] == "2024-04-03T00:00:00Z"
+    day_first = readings(["18-04-23", "03-04-24"], ROW)
+    assert fields(day_first)[1]["sampled_at"] == "2024-04-03T00:00:00Z"
+
+
 @pytest.mark.parametrize("header", ["Oil Source", "Tank"])
 def test_the_tanks_that_one_monitor_samples_are_kept_apart(header):
     samples = fields(f"{header},H2\nTank A,420\nTank B,5")

@@ -38,6 +38,10 @@ _COUNT = re.compile(r"(?!(?:\d{8}|(?:19|20)\d{10}(?:\d\d)?)$)\d+(?:[.,]\d+)?", r
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 #: Before gas analysis began. A year that is typed into a date cell becomes a day in 1905.
 _EARLIEST_YEAR = 1950
+#: ISO 8601 with its century left out, or else a day, a month and a year.
+_SHORT = re.compile(r"(\d\d)-\d\d-(\d\d)", re.ASCII)
+#: Read as years, days of the month are at least this much further apart than the true years.
+_SCATTER = 5
 _DATE_SHAPE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d{4}\D\d\d?\D\d|[a-zа-я]{3}")
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
 
@@ -177,8 +181,8 @@ class DateReader:
         days = _days(text, [self._given] if self._given else _ORDERS)
         if not days:
             raise ValueError
-        if not self._given and _has_its_year_first(text, min(days.values())):
-            cause = f"{text.strip()!r} lies in the future, unless its year comes first."
+        if not self._given and (doubt := self._year_first_doubt(text, min(days.values()))):
+            cause = f"{text.strip()!r} {doubt}, unless its year comes first."
             choices = {"ymd": "year first", "dmy": "day first", "mdy": "month first"}
             raise FileError(message("date_order", cause, "dates", choices))
         if len(set(days.values())) == 1:
@@ -190,6 +194,27 @@ class DateReader:
         choices = {"dmy": "day first", "mdy": "month first"}
         raise FileError(message("date_order", cause, "dates", choices))
 
+    def _year_first_doubt(self, text: str, read_as: datetime) -> str | None:
+        """Only the calendar, or the other dates, show that 24-04-18 is not a day in 2018."""
+        now, other = datetime.now(UTC), _days(text, ["ymd"]).get("ymd")
+        if other is None or other > now:
+            return None
+        if read_as.year > now.year:
+            return "lies in the future"
+        if _SHORT.fullmatch(text.strip()) and self._closer_with_year_first:
+            return "is years from the other dates"
+        return None
+
+    @cached_property
+    def _closer_with_year_first(self) -> bool:
+        """Days of the month, taken for years, scatter the samples over decades."""
+        cells = {cell for group in self._evidence for cell in group()}
+        texts = {_split(c)[0] for c in cells if isinstance(c, str) and len(c) <= 80}
+        short = [found for text in texts if (found := _SHORT.fullmatch(text.strip()))]
+        firsts, lasts = ([int(found[end]) for found in short] or [0] for end in (1, 2))
+        plausible = max(firsts) <= datetime.now(UTC).year % 100
+        return plausible and max(lasts) - min(lasts) >= max(firsts) - min(firsts) + _SCATTER
+
     @cached_property
     def _orders(self) -> set[DateOrder]:
         """The orders that some date could not be read without."""
@@ -198,15 +223,6 @@ class DateReader:
             if orders := {o for text in texts if len(days := _days(text)) == 1 for o in days}:
                 return orders
         return set()
-
-
-def _has_its_year_first(text: str, read_as: datetime) -> bool:
-    """Only the calendar shows that 24-04-30 is not a day in 2030."""
-    now = datetime.now(UTC)
-    if read_as.year <= now.year:
-        return False
-    other = _days(text, ["ymd"]).get("ymd")
-    return other is not None and other <= now
 
 
 def _from_count(count: float) -> datetime:
