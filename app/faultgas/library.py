@@ -15,13 +15,12 @@ import numpy as np
 from typing_extensions import TypedDict
 
 from faultgas.diagnosis.diagnoser import Diagnoser
-from faultgas.diagnosis.loading import load_diagnoser
+from faultgas.diagnosis.loading import configured_diagnoser
 from faultgas.domain.diagnosis import Diagnosis, Failure
 from faultgas.domain.samples import parse_sample
 from faultgas.domain.values import Source
 from faultgas.services.batches import diagnose_each
 from faultgas.settings import Settings
-from faultgas.standards.profiles import load_profiles
 from faultgas.tables.options import DateOrder, DecimalMark, FurfuralUnit, GasUnit, ReadOptions
 from faultgas.tables.reader import read_file
 from faultgas.tables.results import FileResponse, as_json, diagnose_rows
@@ -85,7 +84,7 @@ def diagnose_file(path: str | PathLike[str], **options: Unpack[FileOptions]) -> 
 @cache
 def _loaded() -> tuple[Settings, Diagnoser]:
     settings = Settings()
-    return settings, load_diagnoser(settings.model_dir, load_profiles(settings.limits))[0]
+    return settings, configured_diagnoser(settings)[0]
 
 
 def _as_json(value: object) -> object:

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 from pydantic import Field
 
 from faultgas.alarms.alarm import STATES, Alarm, Kind, State, no_such_alarm
-from faultgas.alarms.records import RECORDS, STANDING, as_record, outage_stands
-from faultgas.db.alarm_tables import alarms, monitor_outages
+from faultgas.alarms.records import RECORDS, as_record, outage_stands
+from faultgas.db.alarm_tables import STANDING, alarms, monitor_outages
 from faultgas.db.engine import Database
 from faultgas.db.schema import to_ticks
 from faultgas.domain.faults import Priority

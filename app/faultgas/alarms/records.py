@@ -8,13 +8,12 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from faultgas.alarms.alarm import AlarmRecord, read_record
-from faultgas.db.alarm_tables import alarms, monitor_outages
+from faultgas.db.alarm_tables import STANDING, alarms, monitor_outages
 from faultgas.db.bulk import Bulk, in_batches
 from faultgas.db.schema import to_ticks
 from faultgas.fleet.paging import Row, Test
 from faultgas.fleet.standing import URGENCY
 
-STANDING = alarms.c.closed_at.is_(None)
 RECORDS = sa.select(alarms.c.id, alarms.c.record)
 
 #: An outage that its link has not reported again for this long is over: the link is gone.

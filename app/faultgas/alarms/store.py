@@ -18,7 +18,7 @@ from faultgas.alarms.life_cycle import Concern, Moment
 from faultgas.alarms.messages import announcement
 from faultgas.alarms.outbox import Outbox
 from faultgas.alarms.requests import Seen, Shelving
-from faultgas.db.alarm_tables import alarms, monitor_outages
+from faultgas.db.alarm_tables import STANDING, alarms, monitor_outages
 from faultgas.db.schema import from_ticks, to_ticks
 from faultgas.db.upsert import upsert
 from faultgas.domain.diagnosis import Condition
@@ -62,7 +62,7 @@ class Alarms:
     def pass_time(self, ids: Collection[int]) -> None:
         now = datetime.now(UTC)
         with self._database.writing() as connection:
-            found = records.locked(connection, records.STANDING, alarms.c.id.in_(ids))
+            found = records.locked(connection, STANDING, alarms.c.id.in_(ids))
             self._store(connection, [(a, life_cycle.pass_time(a, now)) for a in found], now)
 
     def acknowledge(self, seen: Sequence[Seen], note: str | None, actor: str) -> list[Alarm]:
@@ -99,7 +99,7 @@ class Alarms:
         standing: dict[str, dict[Kind, AlarmRecord]] = defaultdict(dict)
         new = {change.asset for change in changes if change.after and not change.before}
         for some in records.among(alarms.c.asset, {change.asset for change in changes} - new):
-            for alarm in records.locked(connection, records.STANDING, some):
+            for alarm in records.locked(connection, STANDING, some):
                 standing[alarm.asset][alarm.kind] = alarm
         changes = [c for c in changes if every_one or c.asset in standing or not _is_calm(c)]
         if not changes:

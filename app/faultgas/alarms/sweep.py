@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from faultgas.alarms import records
 from faultgas.alarms.store import Alarms
-from faultgas.db.alarm_tables import alarms, monitor_outages
+from faultgas.db.alarm_tables import STANDING, alarms, monitor_outages
 from faultgas.db.schema import assets, to_ticks
 from faultgas.fleet.filters import is_overdue, is_stale
 from faultgas.fleet.standing import URGENCY
@@ -46,7 +46,7 @@ class Sweep:
             sa.func.coalesce(assets.c.quality, "") == "suspect",
             *late,
             assets.c.id.in_(cut_off),
-            assets.c.id.in_(sa.select(alarms.c.asset).where(records.STANDING, alarms.c.active)),
+            assets.c.id.in_(sa.select(alarms.c.asset).where(STANDING, alarms.c.active)),
         )
         revision = sa.case((sa.or_(*late), assets.c.revision))
         troubled = sa.select(assets.c.id, revision, *signs[:-1]).where(sa.or_(*signs))
@@ -54,7 +54,7 @@ class Sweep:
         with self._fleet.reading() as connection:
             rows = connection.execute(troubled.order_by(assets.c.urgency)).all()
             due = connection.scalars(
-                sa.select(alarms.c.id).where(records.STANDING, timed).limit(10 * _AT_ONCE)
+                sa.select(alarms.c.id).where(STANDING, timed).limit(10 * _AT_ONCE)
             ).all()
         moving = self._moving({row[0]: row[1] for row in rows if row[1] is not None})
         present = {row.id: tuple(row[1:]) for row in rows if row.id not in moving}

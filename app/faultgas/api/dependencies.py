@@ -1,6 +1,6 @@
 """What routes ask FastAPI for. All are coroutines, because a plain function would take a thread."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 from urllib.parse import urlencode
@@ -10,7 +10,7 @@ from fastapi import Depends, HTTPException, Request, Response
 
 from faultgas.access.roles import Caller, Role
 from faultgas.api.responses import JsonResponse, Listing
-from faultgas.domain.samples import Notice
+from faultgas.fleet.paging import Item, Page
 from faultgas.services.container import Services
 
 
@@ -51,16 +51,13 @@ class _Pager:
     request: Request
     root_path: str
 
-    def __call__(
-        self,
-        items: Sequence[object],
-        after: str | None,
-        total: int,
-        warnings: list[Notice] | None = None,
-    ) -> Response:
-        """Answer with a Listing. `after` says where the next page starts, if there is one."""
-        listing = Listing(items=list(items), next=after and self._path(after), total=total)
-        if warnings:
+    def __call__(self, page: Page[Item]) -> Response:
+        """Answer with a Listing, whose `next` is a path where the page's is a cursor."""
+        after = page["next"]
+        listing = Listing(
+            items=page["items"], next=after and self._path(after), total=page["total"]
+        )
+        if warnings := page.get("warnings"):
             listing["warnings"] = warnings
         return JsonResponse(listing)
 

@@ -25,11 +25,10 @@ from faultgas.cli.terminal import (
     show_table,
     table_rows,
 )
-from faultgas.diagnosis.loading import load_diagnoser
+from faultgas.diagnosis.loading import configured_diagnoser
 from faultgas.domain.errors import InvalidInputError
 from faultgas.garbage_collection import collect_garbage_less_often
 from faultgas.settings import Settings
-from faultgas.standards.profiles import load_profiles
 from faultgas.tables.plain_text import printable
 from faultgas.tables.results import Results, diagnose_rows
 from faultgas.tables.streams import PIECE
@@ -57,7 +56,7 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
         raise InvalidInputError("The output would overwrite the input. Choose another name.")
     collect_garbage_less_often()
     file = read_path(arguments.file, arguments, settings)
-    diagnoser, _ = load_diagnoser(settings.model_dir, load_profiles(settings.limits))
+    diagnoser, _ = configured_diagnoser(settings)
     counts: Counts = Counter()
 
     def counted(results: Results) -> Results:

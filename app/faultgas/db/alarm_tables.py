@@ -37,14 +37,14 @@ alarms = Table(
     Column("closed_at", BigInteger),
     Index("alarms_by_asset", "asset", "kind", "id"),
 )
-_standing = alarms.c.closed_at.is_(None)
+STANDING = alarms.c.closed_at.is_(None)
 Index(
     "alarms_standing",
     alarms.c.asset,
     alarms.c.kind,
     unique=True,
-    sqlite_where=_standing,
-    postgresql_where=_standing,
+    sqlite_where=STANDING,
+    postgresql_where=STANDING,
 )
 
 #: The monitors that a link cannot read.

@@ -41,7 +41,6 @@ SURVEILLANCE_DAYS = 90
 
 _FIVE = len(KEY_GASES)
 _INDEX = {gas: index for index, gas in enumerate(FAULT_GASES)}
-_NO_SIGNAL = "Check the monitor, or take a laboratory sample."
 _OTHER_EQUIPMENT = "IEEE C57.104 covers only mineral oil in a main tank."
 
 
@@ -70,7 +69,7 @@ class Answerer:
             action = _OTHER_EQUIPMENT
             warnings += scope_notices(case.profile)
         else:
-            action = _NO_SIGNAL
+            action = wording.NO_SIGNAL_ADVICE
             if 0 in sample.ppm:
                 warnings.append(notices.NO_SIGNAL)
         if findings or case.losses or case.bad_channels:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from faultgas.diagnosis import paper, tap_changers
 from faultgas.diagnosis.easing import eased
 from faultgas.diagnosis.memory import Check, Memory, day_of, figure
+from faultgas.diagnosis.ranks import ALARMS
 from faultgas.domain.faults import Priority
 from faultgas.domain.gases import C2H2, C2H4, ENGLISH_NAMES, FAULT_GASES, KEY_GASES
 from faultgas.domain.samples import Sample
@@ -20,7 +21,6 @@ __all__ = ["Check", "Memory", "after_event", "check_advice", "check_size", "rest
 #: An accepted value alarms again once it has grown by more than measurement error.
 ACCEPTED_GROWTH = 1.3
 
-_ALARMS = ("investigate", "urgent")
 _ALARMS_FROM = {
     "c2h4_c2h2": 2.5,
     "other_gas": tap_changers.OTHER_GAS_PPM,
@@ -111,7 +111,7 @@ def _check_tap_changer(
     # A monitor's alarm is confirmed and ended by its run of readings, which is not known here.
     from_laboratory = sample.source != "monitor"
     if profile.c2h4_c2h2 and (check := tap_changers.check_ratio(profile, ppm, memory, day)):
-        if check.priority not in _ALARMS:
+        if check.priority not in ALARMS:
             memory = tap_changers.with_usual_ratio(memory, day, ppm)
         if from_laboratory:
             check, memory = eased(check, ppm[C2H4], memory, day)
@@ -128,7 +128,7 @@ def _check_tap_changer(
 
 def _unless_accepted(check: Check, memory: Memory) -> Check:
     accepted = memory.accepted.get(check.name)
-    if accepted and check.priority in _ALARMS and check.value <= ACCEPTED_GROWTH * accepted:
+    if accepted and check.priority in ALARMS and check.value <= ACCEPTED_GROWTH * accepted:
         reason = f"{check.reason.removesuffix('.')}; this level was accepted as a baseline."
         return check._replace(priority="watch", reason=reason)
     return check

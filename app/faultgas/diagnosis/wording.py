@@ -73,7 +73,7 @@ _SURVEILLANCE = "Sample at least every three months, to see that the gas does no
 _WATCH = "Sample more often, and watch the trend."
 _ROUTINE = "Continue routine sampling."
 _INCOMPLETE = "Have all five gases measured at the next sample."
-_NO_SIGNAL = "Check the monitor, or take a laboratory sample."
+NO_SIGNAL_ADVICE = "Check the monitor, or take a laboratory sample."
 _NO_LIMITS = "Use the maker's guide for this fluid or compartment."
 
 
@@ -248,7 +248,7 @@ def advice(
 ) -> str:
     """`lead` is the finding that gives the priority, if one does."""
     if priority is None:
-        return _NO_LIMITS if case.sample.has_signal else _NO_SIGNAL
+        return _NO_LIMITS if case.sample.has_signal else NO_SIGNAL_ADVICE
     if priority == "none":
         return _INCOMPLETE if math.isnan(sum(case.sample.ppm[: len(KEY_GASES)])) else _ROUTINE
     if lead is None or priority == "watch":

@@ -13,6 +13,7 @@ from typing_extensions import TypedDict
 from faultgas.db.bulk import Bulk
 from faultgas.db.schema import imported_assets, imports, ticks_now
 from faultgas.diagnosis.diagnoser import Diagnoser
+from faultgas.diagnosis.ranks import ALARMS
 from faultgas.domain.diagnosis import Diagnosis
 from faultgas.domain.errors import ConflictError
 from faultgas.domain.names import fold
@@ -172,7 +173,7 @@ def _put_alarms_first(
 
 def _gravity(diagnosis: Diagnosis) -> tuple[bool, float]:
     """The same for all that are no alarm."""
-    alarm = diagnosis["priority"] in ("investigate", "urgent")
+    alarm = diagnosis["priority"] in ALARMS
     return diagnosis["priority"] == "urgent", 1 + diagnosis["severity"] if alarm else 0
 
 

@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 
 from faultgas.db.schema import to_ticks
 from faultgas.diagnosis.conditions import at_time, worst_of
+from faultgas.diagnosis.ranks import ALARMS
 from faultgas.domain.diagnosis import Condition, Quality
 from faultgas.domain.faults import PRIORITIES, Fault, Priority
 
@@ -133,7 +134,7 @@ def _gist(conditions: Sequence[Condition]) -> int:
     parts = []
     for c in conditions:
         bad = [gas for gas, channel in c["channels"].items() if channel["state"] != "good"]
-        alarming = c["priority"] in ("investigate", "urgent")
+        alarming = c["priority"] in ALARMS
         size = int(2 * math.log2(1 + c["severity"])) if alarming else 0
         place = c["compartment"], c["position"]
         unconfirmed = any(warning["code"] == "unconfirmed_reading" for warning in c["warnings"])

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from faultgas.db.engine import Database
-from faultgas.diagnosis.loading import load_diagnoser
+from faultgas.diagnosis.loading import configured_diagnoser
 from faultgas.services.alarms import AlarmService
 from faultgas.services.audit import AuditService
 from faultgas.services.background import Background
@@ -19,14 +19,12 @@ from faultgas.services.points import PointService
 from faultgas.services.reports import ReportService
 from faultgas.services.scheduling import Lanes
 from faultgas.settings import Settings
-from faultgas.standards.profiles import load_profiles
 
 
 class Services:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        profiles = load_profiles(settings.limits)
-        self.diagnoser, manifest = load_diagnoser(settings.model_dir, profiles)
+        self.diagnoser, manifest = configured_diagnoser(settings)
         self.metrics = Metrics(manifest.version)
         self.diagnoser.model.branches.on_run = self.metrics.count_branch
         self.database = Database(settings)

@@ -208,8 +208,7 @@ class DateReader:
     @cached_property
     def _closer_with_year_first(self) -> bool:
         """Days of the month, taken for years, scatter the samples over decades."""
-        cells = {cell for group in self._evidence for cell in group()}
-        texts = {_split(c)[0] for c in cells if isinstance(c, str) and len(c) <= 80}
+        texts = _day_texts(cell for group in self._evidence for cell in group())
         short = [found for text in texts if (found := _SHORT.fullmatch(text.strip()))]
         firsts, lasts = ([int(found[end]) for found in short] or [0] for end in (1, 2))
         plausible = max(firsts) <= datetime.now(UTC).year % 100
@@ -219,10 +218,15 @@ class DateReader:
     def _orders(self) -> set[DateOrder]:
         """The orders that some date could not be read without."""
         for cells in self._evidence:
-            texts = {_split(c)[0] for c in set(cells()) if isinstance(c, str) and len(c) <= 80}
+            texts = _day_texts(cells())
             if orders := {o for text in texts if len(days := _days(text)) == 1 for o in days}:
                 return orders
         return set()
+
+
+def _day_texts(cells: Iterable[Cell]) -> set[str]:
+    """The distinct dates among the text cells, without their times."""
+    return {_split(cell)[0] for cell in set(cells) if isinstance(cell, str) and len(cell) <= 80}
 
 
 def _from_count(count: float) -> datetime:

@@ -11,6 +11,7 @@ from faultgas.alarms.requests import Acknowledgement, Acknowledgements, AlarmId,
 from faultgas.api.dependencies import Engineer, Pager, Reader, Service
 from faultgas.api.responses import JsonResponse, Listing
 from faultgas.api.routing import new_router
+from faultgas.fleet.paging import Page
 
 router = new_router("alarms")
 
@@ -22,8 +23,7 @@ async def list_alarms(
     wanted: Annotated[AlarmFilter, Query()], services: Service, pager: Pager, _: Reader
 ) -> Response:
     """Open, acknowledged and shelved alarms, each worst first; then closed ones, newest first."""
-    page = await services.alarms.alarms(wanted)
-    return pager(page["items"], page["next"], page["total"])
+    return pager(await services.alarms.alarms(wanted))
 
 
 @router.post("/alarms/acknowledge", response_model=Listing[Alarm])
@@ -32,7 +32,7 @@ async def acknowledge_several(
 ) -> Response:
     """Acknowledge all of these alarms, or none."""
     alarms = await services.alarms.acknowledge(given.alarms, given.note, caller.name)
-    return pager(alarms, None, len(alarms))
+    return pager(Page(items=alarms, next=None, total=len(alarms)))
 
 
 @router.get("/alarms/{id}", response_model=Alarm)
@@ -63,4 +63,4 @@ async def shelve(id: Id, shelving: Shelving, services: Service, caller: Engineer
 async def list_destinations(services: Service, pager: Pager, _: Reader) -> Response:
     """Where messages go, and whether they arrive. With none, nobody is notified."""
     found = await services.delivery.health()
-    return pager(found, None, len(found))
+    return pager(Page(items=found, next=None, total=len(found)))

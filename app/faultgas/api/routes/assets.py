@@ -23,8 +23,7 @@ async def list_assets(
     wanted: Annotated[AssetFilter, Query()], services: Service, pager: Pager, _: Reader
 ) -> Response:
     """The fleet, worst first."""
-    page = await services.fleet.read(lambda queries: queries.assets(wanted))
-    return pager(page["items"], page["next"], page["total"])
+    return pager(await services.fleet.read(lambda queries: queries.assets(wanted)))
 
 
 @router.get("/summary", response_model=Summary)

@@ -34,5 +34,4 @@ async def list_audit(
     wanted: Annotated[AuditFilter, Query()], services: Service, pager: Pager, _: Reader
 ) -> Response:
     """Every change but routine posts, newest first, with the values before and after."""
-    page = await services.audit.entries(wanted)
-    return pager(page["items"], page["next"], page["total"])
+    return pager(await services.audit.entries(wanted))

@@ -35,8 +35,7 @@ async def list_events(
     wanted: Annotated[EventFilter, Query()], services: Service, pager: Pager, _: Reader
 ) -> Response:
     """Events, newest first."""
-    page = await services.fleet.read(lambda queries: queries.events(wanted))
-    return pager(page["items"], page["next"], page["total"], page.get("warnings"))
+    return pager(await services.fleet.read(lambda queries: queries.events(wanted)))
 
 
 @router.delete("/events/{id}", status_code=204)
@@ -52,5 +51,4 @@ async def list_changes(
     wanted: Annotated[TimelineFilter, Query()], services: Service, pager: Pager, _: Reader
 ) -> Response:
     """Each time that a compartment's priority moved, newest first, by the dates of the samples."""
-    page = await services.fleet.read(lambda queries: queries.changes(wanted))
-    return pager(page["items"], page["next"], page["total"], page.get("warnings"))
+    return pager(await services.fleet.read(lambda queries: queries.changes(wanted)))

@@ -10,6 +10,7 @@ from faultgas.api.dependencies import Pager, Reader, Service, preferred
 from faultgas.api.openapi import also
 from faultgas.api.responses import Listing, StreamedResponse
 from faultgas.api.routing import new_router
+from faultgas.fleet.paging import Page
 from faultgas.reports.points import POINTS
 
 router = new_router("fleet")
@@ -51,6 +52,7 @@ async def points(
         rest, now = [one for one in found if one.asset > wanted.after], time.time()
         page = rest[: wanted.limit]
         after = page[-1].asset if len(rest) > len(page) else None
-        response = pager([one.as_json(now) for one in page], after, len(found))
+        items = [one.as_json(now) for one in page]
+        response = pager(Page(items=items, next=after, total=len(found)))
     response.headers["Cache-Control"] = "no-store"
     return response

@@ -43,8 +43,7 @@ async def list_samples(
     id: str, wanted: Annotated[SampleFilter, Query()], services: Service, pager: Pager, _: Reader
 ) -> Response:
     """An asset's samples as they were reported, of every compartment."""
-    page = await services.fleet.read(lambda queries: queries.samples(id, wanted))
-    return pager(page["items"], page["next"], page["total"], page.get("warnings"))
+    return pager(await services.fleet.read(lambda queries: queries.samples(id, wanted)))
 
 
 @router.patch(SAMPLES, response_model=StoredSample)

@@ -44,7 +44,7 @@ async def import_file(
     ] = False,
     name: Annotated[Line | None, Query(description="The file's name, for the record.")] = None,
 ) -> Response:
-    """Store the rows of a CSV, TSV or XLSX file: all of them but those reported as skipped, or
+    """Store the rows of a file of samples: all of them but those reported as skipped, or
     none. With `Accept: application/x-ndjson` the answer is lines of `{"done", "total"}`, and then
     `{"report"}` or `{"error"}`."""
     if media_type == _LINES and not preview:
@@ -70,8 +70,7 @@ async def list_imports(
     wanted: Annotated[Paging, Query()], services: Service, pager: Pager, _: Reader
 ) -> Response:
     """The imports that stored something and have not been undone, newest first."""
-    page = await services.fleet.read(lambda queries: past_imports(queries.fleet, wanted))
-    return pager(page["items"], page["next"], page["total"])
+    return pager(await services.fleet.read(lambda queries: past_imports(queries.fleet, wanted)))
 
 
 @router.delete("/imports/{id}", status_code=204)
