@@ -9,12 +9,7 @@ from typing import NamedTuple
 
 from faultgas.domain.errors import UnavailableError
 from faultgas.fleet.intake import Post, Posted
-from faultgas.services.scheduling import Lane
-
-#: More would gain nothing, and would keep the first of them waiting.
-MOST_TOGETHER = 128
-#: Turns of the event loop from an answer's being sent to its client's next post's joining.
-_QUIET_TURNS = 4
+from faultgas.services.scheduling import MOST_TOGETHER, Lane, let_others_join
 
 Outcome = Posted | Exception | None
 
@@ -47,7 +42,7 @@ class PostQueue:
 
     async def _write(self) -> None:
         while self._waiting:
-            await self._gather()
+            await let_others_join(self._waiting)
             batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), MOST_TOGETHER))]
             outcomes = await self._lane.run(partial(self._together, [w.post for w in batch]))
             for waiting, outcome in zip(batch, outcomes, strict=True):
@@ -56,14 +51,6 @@ class PostQueue:
             while self._waiting and self._waiting[0].deadline < time.monotonic():
                 busy = UnavailableError("The database is busy. Try again shortly.")
                 _answer(self._waiting.popleft(), busy)
-
-    async def _gather(self) -> None:
-        """Let the loop send the last answers and read what has come, for as long as posts join."""
-        quiet_turns = 0
-        while quiet_turns < _QUIET_TURNS and len(self._waiting) < MOST_TOGETHER:
-            before = len(self._waiting)
-            await asyncio.sleep(0)
-            quiet_turns = quiet_turns + 1 if len(self._waiting) == before else 0
 
     def _together(self, posts: Sequence[Post]) -> Sequence[Outcome]:
         try:

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextvars
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from typing import Generic, TypeVar
@@ -16,26 +16,45 @@ Result = TypeVar("Result")
 #: A long answer, piece by piece. Whoever stops early closes it.
 Pieces = AsyncGenerator[bytes, None]
 
+#: More would gain nothing, and would keep the first of them waiting.
+MOST_TOGETHER = 128
+#: Turns of the event loop from an answer's being sent to its client's next request's joining.
+_QUIET_TURNS = 4
+
 _QUEUE_TOO_LONG = "Too many requests are waiting. Try again shortly."
 
 
+async def let_others_join(waiting: Sized) -> None:
+    """Let the loop send the last answers and read what has come, for as long as work joins."""
+    quiet_turns = 0
+    while quiet_turns < _QUIET_TURNS and len(waiting) < MOST_TOGETHER:
+        before = len(waiting)
+        await asyncio.sleep(0)
+        quiet_turns = quiet_turns + 1 if len(waiting) == before else 0
+
+
 class Coalescer(Generic[Item, Result]):
-    """Works on the items that are already waiting in one call. It never waits for more."""
+    """Works on the items that have already come in one call. It sets no timer for more."""
 
     def __init__(self, work: Callable[[list[Item]], list[Result]]) -> None:
         self._work = work
-        self._items: list[Item] = []
-        self._results: list[Result] = []
+        self._gathering: tuple[list[Item], list[Result], asyncio.Event] | None = None
 
     async def __call__(self, items: list[Item]) -> list[Result]:
-        waiting, results = self._items, self._results
+        is_first = self._gathering is None
+        waiting, results, done = self._gathering = self._gathering or ([], [], asyncio.Event())
         start = len(waiting)
         waiting += items
-        await asyncio.sleep(0)  # Every request that the loop has already read joins in.
-        if waiting is self._items:
-            self._items, self._results = [], []
-            with suppress(Exception):
-                results += self._work(waiting)
+        if is_first:
+            try:
+                await let_others_join(waiting)
+                with suppress(Exception):
+                    results += self._work(waiting)
+            finally:
+                self._gathering = None
+                done.set()
+        else:
+            await done.wait()
         # If the shared call failed, each request tries alone, so only the culprit fails.
         return results[start : start + len(items)] or self._work(items)
 
