@@ -35,6 +35,21 @@ def test_it_answers_as_the_routes_do(client, tmp_path):
     assert faultgas.diagnose_file(path, **options) == over_http
 
 
+def test_answers_share_nothing_that_a_caller_could_change(tmp_path):
+    def parts(value):
+        if isinstance(value, dict | list):
+            yield id(value)
+            for inner in value.values() if isinstance(value, dict) else value:
+                yield from parts(inner)
+
+    samples = [ARC, QUIET, ARC | {"fluid": "silicone"}, {"h2": 0}, {"h2": 9}] * 2
+    path = tmp_path / "samples.csv"
+    path.write_text("H2,CH4,C2H6,C2H4,C2H2\n" + "400,90,20,140,900\n" * 2)
+    answers = [*map(faultgas.diagnose, samples), *faultgas.diagnose_many(samples)]
+    ids = list(parts([*answers, *faultgas.diagnose_file(path)["results"]]))
+    assert len(ids) == len(set(ids))
+
+
 def test_it_takes_pythons_own_types():
     earlier = MappingProxyType({"c2h2": np.int64(0), "sampled_at": date(2024, 1, 5)})
     sample = {"c2h2": np.float32(9), "sampled_at": date(2024, 3, 5), "history": (earlier,)}

@@ -9,8 +9,9 @@ from datetime import date
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Unpack
+from typing import TypeVar, Unpack
 
+import msgspec
 import numpy as np
 from typing_extensions import TypedDict
 
@@ -25,6 +26,8 @@ from faultgas.tables.options import DateOrder, DecimalMark, FurfuralUnit, GasUni
 from faultgas.tables.reader import read_file
 from faultgas.tables.results import FileResponse, as_json, diagnose_rows
 from faultgas.tables.summary import summary
+
+_Answer = TypeVar("_Answer")
 
 
 class FileOptions(TypedDict, total=False):
@@ -53,7 +56,7 @@ def diagnose(sample: Mapping[str, object]) -> Diagnosis:
     ('urgent', 'discharge')
     """
     settings, diagnoser = _loaded()
-    return diagnoser.diagnose([parse_sample(_as_json(sample), settings.max_history)])[0]
+    return _own(diagnoser.diagnose([parse_sample(_as_json(sample), settings.max_history)])[0])
 
 
 def diagnose_many(samples: Iterable[Mapping[str, object]]) -> list[Diagnosis | Failure]:
@@ -65,7 +68,8 @@ def diagnose_many(samples: Iterable[Mapping[str, object]]) -> list[Diagnosis | F
     [False, True]
     """
     settings, diagnoser = _loaded()
-    return list(diagnose_each(map(_as_json, samples), diagnoser.diagnose, settings.max_history))
+    found = diagnose_each(map(_as_json, samples), diagnoser.diagnose, settings.max_history)
+    return list(map(_own, found))
 
 
 def diagnose_file(path: str | PathLike[str], **options: Unpack[FileOptions]) -> FileResponse:
@@ -78,13 +82,19 @@ def diagnose_file(path: str | PathLike[str], **options: Unpack[FileOptions]) -> 
     limits = settings.model_dump(include={"max_rows", "max_unpacked_bytes"})
     file = read_file(Path(path).read_bytes(), ReadOptions(**options, **limits))
     results = diagnose_rows(file, diagnoser)
-    return {**summary(file), "results": [as_json(row, result) for row, result in results]}
+    return {**summary(file), "results": [_own(as_json(row, result)) for row, result in results]}
 
 
 @cache
 def _loaded() -> tuple[Settings, Diagnoser]:
     settings = Settings()
     return settings, configured_diagnoser(settings)[0]
+
+
+def _own(answer: _Answer) -> _Answer:
+    """A deep copy, since the diagnoser's answers share their parts."""
+    copy: _Answer = msgspec.to_builtins(answer)
+    return copy
 
 
 def _as_json(value: object) -> object:

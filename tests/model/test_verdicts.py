@@ -46,19 +46,12 @@ def test_whole_partial_and_empty_samples_get_in_a_batch_what_they_get_alone(diag
     assert diagnoser.model.judge(ppm[:0], level[:0]).rows() == []
 
 
-@pytest.mark.parametrize("ppm", [ARC, [NAN] * 5])
-def test_changing_one_verdict_changes_no_other(diagnoser, ppm):
-    def two():
-        return diagnoser.model.judge(np.array([ppm, ppm]), np.full(2, GasLevel.HIGH)).rows()
-
-    first, second = two()
-    expected = repr(second)
-    for branch in first.branches.values():
-        branch["probabilities"].clear()
-    for part in (first.probabilities, first.family_probabilities, first.candidates):
-        part.clear()
-    first.branches["mine"] = {}
-    assert [repr(verdict) for verdict in (second, *two())] == [expected] * 3
+def test_branches_can_be_left_out_of_some_rows(diagnoser):
+    ppm = np.array([ARC, [NAN, 50, NAN, 200, 0], ARC, [NAN] * 5])
+    table = diagnoser.model.judge(ppm, np.full(4, GasLevel.HIGH), np.full(4, True))
+    every, some = table.rows(), table.rows(with_branches=[1, 2, 3])
+    assert some[1:] == every[1:]
+    assert [bool(verdict.branches) for verdict in some] == [False, True, True, False]
 
 
 def test_the_branches_fuse_by_dempsters_rule():

@@ -1,4 +1,7 @@
-"""From a judged batch to briefs and diagnoses. No two diagnoses share anything mutable."""
+"""From a judged batch to briefs and diagnoses.
+
+Diagnoses share their inner parts. Only a diagnosis itself and its list of warnings may be changed.
+"""
 
 import math
 from collections import defaultdict
@@ -19,11 +22,11 @@ from faultgas.diagnosis.periods import DAY, write_date, write_instant
 from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import Loss, OpenFinding
 from faultgas.diagnosis.status_report import (
-    action_of,
+    actions_of,
     no_status,
     reasons_of,
     report_status,
-    tests_run,
+    skipped_tests,
 )
 from faultgas.diagnosis.stepping_down import SURVEILLANCE
 from faultgas.diagnosis.unmodelled import scope_notices
@@ -49,7 +52,11 @@ class Answerer:
 
     def __init__(self, batch: Batch, rows: Sequence[int], model_version: str) -> None:
         self._batch, self._version = batch, model_version
-        self._tests_run = tests_run(batch.ppm, batch.trends) if batch.whole else []
+        self._actions = actions_of(batch.statuses, batch.over_a_limit)
+        self._skipped = skipped_tests(batch.statuses) if batch.whole else []
+        # A brief with a finding gives that as its reason.
+        explained = [row for row in rows if row in batch.whole or not batch.cases[row].findings]
+        self._reasons = reasons_of(batch.statuses, explained)
         self._methods = _methods(batch, rows)
 
     def brief(self, row: int, judgement: Judgement) -> Brief:
@@ -59,11 +66,12 @@ class Answerer:
         lead = findings[0] if findings and findings[0].priority == priority else None
         complete = not math.isnan(sum(sample.ppm[:_FIVE]))
 
-        status, warnings = self._batch.statuses[row], [*sample.warnings]
+        warnings = [*sample.warnings]
         if judgement.level is not None:
-            action = action_of(status)
+            action = self._actions[row]
             if sample.non_detects:
-                warnings += notices.coarse_non_detects(sample, TABLE_1[status.column].tolist())
+                limits = TABLE_1[self._batch.columns[row]].tolist()
+                warnings += notices.coarse_non_detects(sample, limits)
             _add_gas_notices(warnings, case, judgement, answers, complete)
         elif sample.has_signal:
             action = _OTHER_EQUIPMENT
@@ -77,7 +85,8 @@ class Answerer:
         if lead:
             reason = wording.finding_reason(lead, case.profile)
         else:
-            reason = wording.calm_reason(case, priority, judgement.level, reasons_of(status), fault)
+            reasons = self._reasons.get(row, [])
+            reason = wording.calm_reason(case, priority, judgement.level, reasons, fault)
         return Brief(
             priority,
             fault,
@@ -103,7 +112,8 @@ class Answerer:
         if brief.level is None:
             status = no_status(brief.action)
         else:
-            status = report_status(self._batch.statuses[row], brief.action, self._tests_run[row])
+            column, reasons = self._batch.columns[row], self._reasons[row]
+            status = report_status(brief.level, column, brief.action, reasons, self._skipped[row])
         return {
             "id": case.sample.id,
             "priority": brief.priority,
@@ -124,10 +134,10 @@ class Answerer:
             "candidates": verdict.candidates,
             "branches": verdict.branches,
             "status": status,
-            "methods": brief.methods.copy(),
+            "methods": brief.methods,
             "paper": brief.paper,
             "source": case.source,
-            "warnings": [warning.copy() for warning in brief.warnings] if brief.warnings else [],
+            "warnings": brief.warnings,
             "model_version": self._version,
         }
 

@@ -3,9 +3,7 @@
 The standard expects laboratory samples, months apart, so a monitor's are thinned to one a month.
 """
 
-import struct
 from collections.abc import Sequence
-from itertools import starmap
 from operator import gt
 
 import numpy as np
@@ -13,7 +11,7 @@ from msgspec import Struct
 
 from faultgas.diagnosis.periods import MONTH, QUARTER, YEAR
 from faultgas.diagnosis.state import NO_POINT, Gases, Point, Series
-from faultgas.domain.arrays import Floats
+from faultgas.domain.arrays import Floats, as_array
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES, N2, O2
 from faultgas.domain.samples import Sample
 from faultgas.standards.ieee import Trends
@@ -25,7 +23,6 @@ MOST_POINTS = 100
 
 _GASES = len(FAULT_GASES)
 _NO_POINTS = [NO_POINT] * EARLIER_POINTS
-_PACKED_POINT = struct.Struct(f"{1 + _GASES}d")
 
 
 class Past(Struct, frozen=True, gc=False):
@@ -96,7 +93,8 @@ def find_trends(ppm: Floats, pasts: Sequence[Past]) -> Trends:
     for past in pasts:
         listed += _NO_POINTS[len(past.points) :]
         listed += past.points
-    table = _as_array(listed).reshape(len(pasts), EARLIER_POINTS, -1).swapaxes(0, 1)[::-1]
+    table = as_array(listed, 1 + _GASES).reshape(len(pasts), EARLIER_POINTS, -1)
+    table = table.swapaxes(0, 1)[::-1]
     now = ppm[:, :_GASES]
     # The sample itself, and then its earlier points, newest first.
     values = np.empty((1 + EARLIER_POINTS, *now.shape))
@@ -110,19 +108,13 @@ def find_trends(ppm: Floats, pasts: Sequence[Past]) -> Trends:
         np.copyto(previous, values[point], where=measured[point])
     if rows := [row for row, past in enumerate(pasts) if past.before]:
         monitors, index = [pasts[row] for row in rows], np.array(rows)
-        smoothed = _as_array([(past.at, *past.smoothed) for past in monitors])[:, 1:]
-        before = _as_array([(past.at, *past.before) for past in monitors])[:, 1:]
-        month_ago = _as_array([past.month_ago for past in monitors])[:, 1:]
+        smoothed = as_array([past.smoothed for past in monitors], _GASES)
+        before = as_array([past.before for past in monitors], _GASES)
+        month_ago = as_array([past.month_ago for past in monitors], 1 + _GASES)[:, 1:]
         # The lower of the two catches both a sudden jump and a month's steady climb.
         previous[index] = np.fmin(before, month_ago)
         values[0, index] = np.where(now[index] > 0, smoothed, now[index])
     return Trends((now - previous).round(6), previous, *_fit_rates(values, years))
-
-
-def _as_array(points: list[Point]) -> Floats:
-    """Twice as fast as `np.array`, which looks at the type of every number."""
-    packed = b"".join(starmap(_PACKED_POINT.pack, points))
-    return np.frombuffer(packed).reshape(len(points), 1 + _GASES)
 
 
 def _fit_rates(values: Floats, years: Floats) -> tuple[Floats, Floats, Floats]:

@@ -1,7 +1,4 @@
-"""The warnings that a diagnosis can carry, beyond those raised while its sample is read.
-
-A diagnosis takes a copy of each constant here, so that it shares nothing with another.
-"""
+"""The warnings that a diagnosis can carry, beyond those raised while its sample is read."""
 
 import math
 from collections.abc import Sequence

@@ -1,26 +1,30 @@
 """The IEEE status of each sample in words: its reasons, the tests left out and what to do."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress
 
 import numpy as np
 
-from faultgas.diagnosis.levels import is_over_a_limit
-from faultgas.domain.arrays import Floats
-from faultgas.domain.diagnosis import DgaStatus, Reason, SkippedTest, Test
+from faultgas.domain.arrays import Bools
+from faultgas.domain.diagnosis import DgaStatus, Level, Reason, SkippedTest, Test
 from faultgas.domain.gases import FAULT_GASES
-from faultgas.standards.ieee import OVER_CHANGE, TESTS, Status, Trends
+from faultgas.standards.ieee import OVER_CHANGE, OVER_TABLE_2, TESTS, Statuses
 
 _COLUMNS = [
     f"O2/N2 {ratio}, age {age}"
     for ratio in ("<= 0.2", "> 0.2 or unknown")
     for age in ("unknown", "under 10 years", "10 to 30 years", "over 30 years")
 ]
-_ACTIONS = {
-    1: "Continue routine sampling.",
-    2: "Sample more often and watch the trend.",
-    3: "Identify the fault, watch the unit closely and run other tests.",
-}
+#: For status 1, 2 and 3.
+_ACTIONS = np.array(
+    [
+        "Continue routine sampling.",
+        "Sample more often and watch the trend.",
+        "Identify the fault, watch the unit closely and run other tests.",
+    ],
+    dtype=object,
+)
 _CONFIRM = "Confirm the rise by resampling within a month."
 _CARBON_OXIDES = "Only carbon oxides are high: check the paper's condition and watch the trend."
 _NEEDS_EARLIER = "needs an earlier sample"
@@ -38,50 +42,54 @@ def no_status(action: str) -> DgaStatus:
     }
 
 
-def report_status(status: Status, action: str, ran: list[bool]) -> DgaStatus:
-    """`ran` is the sample's row of `tests_run`."""
-    skipped: list[SkippedTest] = [
-        {"test": test, "gases": [*gases], "reason": why} for test, gases, why in _not_tested(*ran)
-    ]
+def report_status(
+    level: Level, column: int, action: str, reasons: list[Reason], skipped: list[SkippedTest]
+) -> DgaStatus:
     return {
-        "level": status.level,
-        "reasons": reasons_of(status),
+        "level": level,
+        "reasons": reasons,
         "not_tested": skipped,
         "confirm_by_resampling": action is _CONFIRM,
-        "column": _COLUMNS[status.column],
+        "column": _COLUMNS[column],
         "action": action,
     }
 
 
-def reasons_of(status: Status) -> list[Reason]:
-    reasons: list[Reason] = []
-    for gas, test, value, limit in status.failed:
+def reasons_of(statuses: Statuses, rows: Sequence[int]) -> dict[int, list[Reason]]:
+    """The failed tests of each of these rows, gas by gas."""
+    reasons: dict[int, list[Reason]] = {row: [] for row in rows}
+    if not rows:
+        return reasons
+    index = np.array(rows)
+    among, gases, tests = statuses.failed[index].nonzero()
+    failed = index[among], gases, tests
+    columns = (*failed, statuses.values[failed], statuses.limits[failed])
+    for row, gas, test, value, limit in zip(*[column.tolist() for column in columns], strict=True):
         name, table, _ = TESTS[test]
-        reasons.append(
+        reasons[row].append(
             {"gas": FAULT_GASES[gas], "test": name, "value": value, "limit": limit, "table": table}
         )
     return reasons
 
 
-def action_of(status: Status) -> str:
-    for _, test, _, _ in status.failed:
-        if test < OVER_CHANGE:
-            return _ACTIONS[status.level] if is_over_a_limit(status) else _CARBON_OXIDES
-    return _CONFIRM if status.failed else _ACTIONS[status.level]
+def actions_of(statuses: Statuses, over_a_limit: Bools) -> list[str]:
+    """`over_a_limit` is whether a test of the five gases failed."""
+    actions = _ACTIONS.take(statuses.level - 1)
+    is_high = np.logical_or.reduce(statuses.failed[:, :, :OVER_CHANGE], (1, 2))
+    actions[is_high & ~over_a_limit] = _CARBON_OXIDES
+    actions[~is_high & (statuses.level > 1)] = _CONFIRM
+    listed: list[str] = actions.tolist()
+    return listed
 
 
-def tests_run(ppm: Floats, trends: Trends | None) -> list[list[bool]]:
-    """For each sample, which gases have a level; and then which have a change, and a rate."""
-    values = ppm[:, : len(FAULT_GASES)]
-    if trends is not None:
-        values = np.concatenate([values, trends.change, trends.rate], axis=1)
-    ran: list[list[bool]] = (values == values).tolist()
-    return ran
+def skipped_tests(statuses: Statuses) -> list[list[SkippedTest]]:
+    values = statuses.values[:, :, OVER_TABLE_2:]
+    return list(map(_not_tested, *(values == values).T.reshape(-1, len(values)).tolist()))
 
 
 @lru_cache(maxsize=1024)
-def _not_tested(*ran: bool) -> tuple[tuple[Test, tuple[str, ...], str], ...]:
-    """Each test that could not run, for which gases, and why. Few samples differ in this."""
+def _not_tested(*ran: bool) -> list[SkippedTest]:
+    """From the gases that have a level, and then a change, and a rate. Few samples differ."""
     reported, changed, rated = (
         set(compress(FAULT_GASES, ran[part * len(FAULT_GASES) :])) for part in range(3)
     )
@@ -90,8 +98,8 @@ def _not_tested(*ran: bool) -> tuple[tuple[Test, tuple[str, ...], str], ...]:
         ("change", reported - changed, _NEEDS_EARLIER),
         ("rate", reported - rated, _NEEDS_THREE),
     ]
-    return tuple(
-        (test, tuple(gas for gas in FAULT_GASES if gas in gases), why)
+    return [
+        {"test": test, "gases": [gas for gas in FAULT_GASES if gas in gases], "reason": why}
         for test, gases, why in skipped
         if gases
-    )
+    ]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,10 +28,9 @@ _RESTS_ON: dict[MethodSet, str] = {
     "vacuum": "Duval's Triangle 1",
     "bushing": "IEC 60599's ratios and Duval's Triangle 1",
 }
-_NORMAL = [1.0] + [0.0] * (len(FAULTS) - 1)
 
 
-def verdict(profile: Profile, ppm: Sequence[float], faulty: bool, branches: bool = True) -> Verdict:
+def verdict(profile: Profile, ppm: Sequence[float], faulty: bool) -> Verdict:
     """For five gases, NaN where missing. `faulty` says that their amount or rise is a finding.
 
     The diagrams name a fault for any gas at all, so they are asked only then.
@@ -40,7 +40,15 @@ def verdict(profile: Profile, ppm: Sequence[float], faulty: bool, branches: bool
     enough = three >= 0 and (three > 0 or ppm[H2] > 0) if faulty else not math.isnan(sum(ppm))
     if profile.methods == "none" or not enough:
         return no_verdict()
-    votes = fault_namer(profile.methods)(np.array([ppm]))[0].tolist() if faulty else _NORMAL
+    return _fault(profile.methods, *ppm) if faulty else _NORMAL
+
+
+@lru_cache(maxsize=256)  # A finding's gases name the fault of every sample while it is open.
+def _fault(methods: MethodSet, *ppm: float) -> Verdict:
+    return _verdict_of(fault_namer(methods)(np.array([ppm]))[0].tolist(), faulty=True)
+
+
+def _verdict_of(votes: list[float], faulty: bool) -> Verdict:
     # As with the networks, a finding rules out `normal`.
     spread = [0.0, *[1 / 6] * 6] if faulty else [1 / 7] * 7
     probabilities: dict[Fault, float] = {}
@@ -64,11 +72,15 @@ def verdict(profile: Profile, ppm: Sequence[float], faulty: bool, branches: bool
         uncertainty=UNCERTAINTY,
         conflict=0.0,
         candidates=[fault for fault in ranked if family_votes[FAMILIES[fault]] > 0],
-        branches={"standards": branch} if branches else {},
+        branches={"standards": branch},
         atypical=False,
     )
 
 
+_NORMAL = _verdict_of([1.0] + [0.0] * (len(FAULTS) - 1), faulty=False)
+
+
+@lru_cache(maxsize=256)
 def scope_notices(profile: Profile) -> list[Notice]:
     """What the answer rests on, and how far its limits can be trusted."""
     if profile.methods == "none":

@@ -1,7 +1,7 @@
 """The model's answers: as columns for many samples, and as one Verdict for each."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import repeat
 from typing import NamedTuple, Self, get_args
 
@@ -22,7 +22,7 @@ IN_FAMILY = np.array([[FAMILIES[f] == family for family in FAMILY_NAMES] for f i
 _STEPS = 10_000.0  # Figures are given to four decimals.
 _CLASSES = len(FAULTS)
 _UNCERTAINTY = _CLASSES + len(FAMILY_NAMES)
-_NAMES: tuple[Fault | None, ...] = (*FAULTS, None)
+_NAMES = np.array([*FAULTS, None], dtype=object)
 _BETWEEN = int(GasLevel.BETWEEN)
 _EVEN = np.full(_CLASSES, 1 / _CLASSES)
 _IGNORANCE = np.concatenate([_EVEN, _EVEN @ IN_FAMILY, [1, 0]]).round(6)
@@ -33,7 +33,7 @@ _LEVEL_VOTES = [
 
 
 class Verdict(Struct, gc=False):
-    """One sample's answer. It shares nothing mutable with another."""
+    """One sample's answer. Samples with the same gases may share it."""
 
     fault: Fault | None
     #: In the order of FAULTS, and of FAMILY_NAMES.
@@ -44,6 +44,10 @@ class Verdict(Struct, gc=False):
     candidates: list[Fault]
     branches: dict[str, Branch]
     atypical: bool
+
+    @property
+    def is_a_fault(self) -> bool:
+        return self.fault not in (None, "normal")
 
     @property
     def probabilities(self) -> dict[Fault, float]:
@@ -63,20 +67,16 @@ class Verdict(Struct, gc=False):
 class _Sources(NamedTuple):
     """What the branches said of some of a table's rows."""
 
-    rows: range | list[int]
+    rows: Ints
     names: list[str]
     votes: Floats
     committed: Floats
     level: Ints
 
 
-#: One row of `_Sources`: the names, the votes, the weights and the GasLevel.
-_Votes = tuple[list[str], list[list[float]], list[float], int]
-
-
 @dataclass(slots=True)
 class VerdictTable:
-    """The answers for n samples, as arrays. `verdict` builds the objects for one of them."""
+    """The answers for n samples, as arrays. `rows` builds an object for each."""
 
     #: An index into FAULTS, or NO_FAULT_NAMED.
     fault: Ints
@@ -86,9 +86,6 @@ class VerdictTable:
     _ranking: Ints
     _candidates: Ints
     _sources: list[_Sources]
-    #: The arrays as plain numbers, row by row, once a verdict has been asked for.
-    _listed: list[tuple[list[float], list[int], int, bool]] | None = None
-    _votes: dict[int, _Votes] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -104,7 +101,9 @@ class VerdictTable:
         ranking = (-chances).argsort(axis=1)
         # Whatever threshold a model was given, healthy oil has one candidate.
         candidates = np.add.reduce(chances >= max(weights.candidate_threshold, HEALTHY_RISK), 1)
-        sources = _Sources(range(len(votes)), list(weights.strength), votes, fused.committed, level)
+        sources = _Sources(
+            np.arange(len(votes)), list(weights.strength), votes, fused.committed, level
+        )
         figures = _rounded(np.concatenate(columns, axis=1))
         return cls(ranking[:, 0], atypical, figures, ranking, np.maximum(candidates, 1), [sources])
 
@@ -128,7 +127,7 @@ class VerdictTable:
         self._ranking[chosen] = part._ranking
         self._candidates[chosen] = part._candidates
         rows = np.flatnonzero(chosen)
-        self._sources += [s._replace(rows=rows[s.rows].tolist()) for s in part._sources]
+        self._sources += [s._replace(rows=rows[s.rows]) for s in part._sources]
 
     @property
     def probabilities(self) -> Floats:
@@ -149,59 +148,56 @@ class VerdictTable:
         return self._figures[:, _UNCERTAINTY + 1]
 
     def faults(self) -> list[Fault | None]:
-        return [_NAMES[index] for index in self.fault.tolist()]
+        names: list[Fault | None] = _NAMES.take(self.fault).tolist()
+        return names
 
     def candidates(self) -> list[list[Fault]]:
         """For each sample, likeliest first."""
-        return [verdict.candidates for verdict in self.rows(branches=False)]
+        ranked, counts = _NAMES.take(self._ranking).tolist(), self._candidates.tolist()
+        return [names[:count] for names, count in zip(ranked, counts, strict=True)]
 
-    def names_a_fault(self, row: int) -> bool:
-        return _NAMES[self.fault[row]] not in (None, "normal")
-
-    def rows(self, branches: bool = True) -> list[Verdict]:
-        return [self.verdict(row, branches) for row in range(len(self.fault))]
-
-    def verdict(self, row: int, branches: bool = True) -> Verdict:
-        """`branches=False` leaves that field empty, which saves over half of the time."""
-        if self._listed is None:
-            arrays = self._figures, self._ranking, self._candidates, self.atypical
-            self._listed = list(zip(*[array.tolist() for array in arrays], strict=True))
-        figures, ranking, count, atypical = self._listed[row]
-        candidates = [FAULTS[ranking[0]]] if count == 1 else [FAULTS[i] for i in ranking[:count]]
-        return Verdict(
-            candidates[0] if candidates else None,
-            figures[:_CLASSES],
-            figures[_CLASSES:_UNCERTAINTY],
-            figures[_UNCERTAINTY],
-            figures[-1],
-            candidates,
-            self._branches(row) if branches and candidates else {},
-            atypical,
+    def rows(self, with_branches: Sequence[int] | None = None) -> list[Verdict]:
+        """Branches take over half of the time, so they can be left out of all but some rows."""
+        verdicts = list(
+            map(
+                Verdict,
+                self.faults(),
+                self.probabilities.tolist(),
+                self.family_probabilities.tolist(),
+                self.uncertainty.tolist(),
+                self.conflict.tolist(),
+                self.candidates(),
+                repeat({}),
+                self.atypical.tolist(),
+            )
         )
-
-    def _branches(self, row: int) -> dict[str, Branch]:
-        if not self._votes:
-            for sources in self._sources:
-                self._votes.update(zip(sources.rows, _votes_by_row(sources), strict=True))
-        names, votes, weights, level = self._votes[row]
-        branches: dict[str, Branch] = {}
-        for index, name in enumerate(names):
-            branches[name] = {"probabilities": _by_class(votes[index]), "weight": weights[index]}
-        if level != _BETWEEN:
-            vote = _LEVEL_VOTES[level].copy()
-            branches["gas_level"] = {"probabilities": vote, "weight": weights[-1]}
-        return branches
+        wanted = np.full(len(verdicts), with_branches is None)
+        wanted[with_branches or []] = True
+        for sources in self._sources:
+            chosen = wanted[sources.rows]
+            found = _branches(sources, chosen)
+            for row, branches in zip(sources.rows[chosen].tolist(), found, strict=True):
+                verdicts[row].branches = branches
+        return verdicts
 
 
 def no_verdict() -> Verdict:
-    return _BLANK.verdict(0)
+    return _NO_VERDICT
 
 
-def _votes_by_row(sources: _Sources) -> Iterator[_Votes]:
+def _branches(sources: _Sources, chosen: Bools) -> list[dict[str, Branch]]:
     # No source is ever wholly sure, and rounding must not say that one is.
-    committed = np.minimum(_rounded(sources.committed), 1 - 1 / _STEPS).tolist()
-    votes = _rounded(sources.votes).tolist()
-    return zip(repeat(sources.names), votes, committed, sources.level.tolist())
+    committed = np.minimum(_rounded(sources.committed[chosen]), 1 - 1 / _STEPS)
+    *weights, level_weights = committed.T.tolist()
+    votes, levels = _rounded(sources.votes[chosen]).swapaxes(0, 1).tolist(), sources.level[chosen]
+    found: list[dict[str, Branch]] = [{} for _ in level_weights]
+    for name, own_votes, own_weights in zip(sources.names, votes, weights, strict=True):
+        for branches, vote, weight in zip(found, own_votes, own_weights, strict=True):
+            branches[name] = {"probabilities": _by_class(vote), "weight": weight}
+    for branches, level, weight in zip(found, levels.tolist(), level_weights, strict=True):
+        if level != _BETWEEN:
+            branches["gas_level"] = {"probabilities": _LEVEL_VOTES[level], "weight": weight}
+    return found
 
 
 def _rounded(figures: Floats) -> Floats:
@@ -214,4 +210,4 @@ def _by_class(figures: list[float]) -> dict[Fault, float]:
     return {"normal": normal, "PD": pd, "D1": d1, "D2": d2, "T1": t1, "T2": t2, "T3": t3}
 
 
-_BLANK = VerdictTable.blank(1)
+(_NO_VERDICT,) = VerdictTable.blank(1).rows()

@@ -56,7 +56,7 @@ def no_methods() -> Methods:
 def apply_methods(ppm: Floats, method_set: MethodSet = "mineral") -> list[Answers]:
     """For (n, 5 or more) gases in the order of GASES, NaN where missing.
 
-    Samples with the same answers share them, so copy `methods` before handing it on.
+    Samples with the same answers share them.
     """
     if not METHOD_SETS[method_set]:
         return [Answers(no_methods(), False) for _ in ppm]
