@@ -71,15 +71,15 @@ class Life:
         return [Course(self.unit, None, sorted(i, key=in_order)) for i in self.items.values()]
 
     def answers(self):
-        return self.diagnoser.advance(self.courses())[0].answers
+        return next(self.diagnoser.advance(self.courses())).answers
 
     def priorities(self):
         """Each priority that the condition has had, in order."""
-        return [change.after for change in self.diagnoser.replay(self.courses())[0].changes]
+        return [change.after for change in next(self.diagnoser.outline(self.courses())).changes]
 
     @property
     def condition(self):
-        conditions = [progress.condition for progress in self.diagnoser.replay(self.courses())]
+        conditions = [progress.condition for progress in self.diagnoser.outline(self.courses())]
         return at_time(worst_of(conditions), NOW, timedelta(hours=72))
 
     def expect(self, priority=None, warning=None, **fields):

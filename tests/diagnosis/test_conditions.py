@@ -51,7 +51,7 @@ def test_a_hydrogen_monitor_does_not_hide_the_laboratorys_whole_sample(unit):
 def test_events_alone_give_no_condition(diagnoser):
     (progress,) = diagnoser.advance([Course(Unit(), None, [Event("repair", ago(1))])])
     assert (progress.condition, progress.changes) == (None, [])
-    assert diagnoser.advance([]) == []
+    assert list(diagnoser.advance([])) == []
 
 
 def test_severity_orders_within_a_priority(diagnose):

@@ -43,10 +43,10 @@ def follow(diagnoser, name):
     readings = sorted((row.sample for row in rows if not row.skipped), key=in_order)
     state, conditions = None, []
     for start in range(0, len(readings), 500):
-        (progress,) = diagnoser.replay(
+        (progress,) = diagnoser.outline(
             [Course(Unit(), state, readings[start:][:500], keep=range(500))]
         )
-        then = diagnoser.replay([Course(Unit(), kept, []) for kept in progress.checkpoints])
+        then = diagnoser.outline([Course(Unit(), kept, []) for kept in progress.checkpoints])
         state, conditions = progress.state, conditions + [step.condition for step in then]
     return list(zip(readings, conditions, strict=True))
 

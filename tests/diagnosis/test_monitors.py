@@ -37,7 +37,7 @@ def test_noise_raises_nothing_and_does_not_hide_an_arc(unit, spread, seed):
 
     unit.monitor(150, 2, noisy(0.3))
     # Its first days show how noisy it is.
-    (progress,) = unit.diagnoser.replay(unit.courses())
+    (progress,) = unit.diagnoser.outline(unit.courses())
     assert {change.after for change in progress.changes if change.item > 20} <= {"none", "watch"}
     unit.expect(CALM)
     unit.monitor(2, 1, noisy(8 + 8 * spread))

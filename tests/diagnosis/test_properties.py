@@ -60,11 +60,9 @@ def test_the_state_is_the_same_in_any_number_of_steps_and_at_any_detail(diagnose
         items = sorted(samples + events, key=in_order)
         cut = rng.randrange(len(items))
         whole = Course(Unit(), None, items, keep=[cut])
-        (full,), (outline,), (replayed,) = (
-            run([whole]) for run in (diagnoser.advance, diagnoser.outline, diagnoser.replay)
-        )
-        (resumed,) = diagnoser.replay([Course(Unit(), full.checkpoints[0], items[cut + 1 :])])
-        assert full.state == outline.state == replayed.state == resumed.state
+        (full,), (outline,) = diagnoser.advance([whole]), diagnoser.outline([whole])
+        (resumed,) = diagnoser.outline([Course(Unit(), full.checkpoints[0], items[cut + 1 :])])
+        assert full.state == outline.state == resumed.state
         for field in ("priority", "reason", "since", "findings", "channels", "fault"):
             assert full.condition[field] == resumed.condition[field], field
         assert [(o["priority"], o["fault"]) for o in outline.answers] == [
@@ -89,8 +87,8 @@ def test_a_sample_that_lacks_a_gas_never_lowers_its_finding(diagnoser, source):
             | {"sampled_at": start + timedelta(days=days)}
             for days in sorted(rng.sample(range(1, 900), 4))
         ]
-        (before,) = diagnoser.replay([Course(Unit(), None, samples_of(life))])
-        (after,) = diagnoser.replay([Course(Unit(), before.state, samples_of(later))])
+        (before,) = diagnoser.outline([Course(Unit(), None, samples_of(life))])
+        (after,) = diagnoser.outline([Course(Unit(), before.state, samples_of(later))])
         assert held(after, gas) >= held(before, gas), (gas, life, later)
         checked += held(before, gas) > 1
     assert checked > 20
@@ -167,7 +165,7 @@ def test_any_equipment_with_any_events_gives_answers_that_can_be_stored(diagnose
         unit = Unit(1990, rng.choice(FLUIDS), rng.choice([None, *TAP_CHANGERS]), rng.random() < 0.3)
         courses.append(Course(unit, None, sorted(samples + rng.sample(events, 3), key=in_order)))
     for course, progress in zip(courses, diagnoser.advance(courses), strict=True):
-        (again,) = diagnoser.replay([Course(course.unit, progress.state, [])])
+        (again,) = diagnoser.outline([Course(course.unit, progress.state, [])])
         assert again.state == progress.state
         for found in (*progress.answers, progress.condition):
             assert json.dumps(found, allow_nan=False).encode("latin-1")
@@ -182,5 +180,5 @@ def test_the_state_stays_small_however_many_samples_it_has_seen(diagnoser, sourc
         | {"sampled_at": ago(500 - n / 10), "source": source}
         for n in range(1500)
     ]
-    (progress,) = diagnoser.replay([Course(Unit(), None, samples_of(rising))])
+    (progress,) = diagnoser.outline([Course(Unit(), None, samples_of(rising))])
     assert len(progress.state) < (60_000 if source == "lab" else 8_000)

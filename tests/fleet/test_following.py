@@ -49,7 +49,7 @@ def assert_as_in_one_pass(store, asset, samples, events=()):
         sample.source = source
     items += [Event(kind, read_time(at)) for kind, at in events]
     items.sort(key=in_order)
-    (expected,) = store.diagnoser.replay([Course(Unit(), None, items)])
+    (expected,) = store.diagnoser.outline([Course(Unit(), None, items)])
 
     (stored,) = conditions(store, asset)
     condition = at_time(expected.condition, datetime.now(UTC), store.stale_after)

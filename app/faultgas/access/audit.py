@@ -1,9 +1,9 @@
 """The record of who changed what, and of the values before. It is only ever added to."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import orjson
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from faultgas.db.access_tables import audit
@@ -13,7 +13,7 @@ from faultgas.db.schema import ticks_now
 _APPEND = Bulk.insert(audit, ("at", "actor", "action", "asset", "before", "after"))
 
 
-class Entry(NamedTuple):
+class Entry(Struct, gc=False):
     actor: str
     #: Such as `asset.deleted`.
     action: str

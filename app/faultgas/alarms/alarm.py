@@ -53,7 +53,7 @@ class Alarm(TypedDict):
     closed_at: datetime | None
 
 
-class Headline(msgspec.Struct, frozen=True):
+class Headline(msgspec.Struct, frozen=True, gc=False):
     """What is wrong, and what to do."""
 
     priority: Priority
@@ -65,7 +65,7 @@ class Headline(msgspec.Struct, frozen=True):
     sampled_at: datetime | None = None
 
 
-class Mark(msgspec.Struct):
+class Mark(msgspec.Struct, gc=False):
     """What an alarm remembers of one of its causes, so as to tell news from repetition."""
 
     #: The lowest level since it was last announced.
@@ -74,7 +74,7 @@ class Mark(msgspec.Struct):
     announced_at: datetime
 
 
-class AlarmRecord(msgspec.Struct):
+class AlarmRecord(msgspec.Struct, gc=False):
     """Stored as JSON, so a new field needs a default."""
 
     asset: str

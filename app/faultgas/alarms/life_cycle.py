@@ -1,7 +1,8 @@
 """An alarm's life, after ISA-18.2. Each step changes the record, and says what to announce."""
 
 from datetime import datetime, timedelta
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from faultgas.alarms.alarm import AlarmRecord, Headline, Mark, Transition
 from faultgas.domain.faults import PRIORITIES
@@ -13,7 +14,7 @@ CHATTER_WINDOW = timedelta(days=7)
 OFF_DELAY = timedelta(days=1)
 
 
-class Cause(NamedTuple):
+class Cause(Struct, gc=False):
     """One thing that makes an alarm escalate when its level rises by 1 or more."""
 
     level: float
@@ -23,7 +24,7 @@ class Cause(NamedTuple):
     quiet_for: timedelta
 
 
-class Concern(NamedTuple):
+class Concern(Struct, gc=False):
     """Why an asset should have an alarm of some kind."""
 
     headline: Headline
@@ -31,7 +32,7 @@ class Concern(NamedTuple):
     causes: dict[str, Cause]
 
 
-class Moment(NamedTuple):
+class Moment(Struct, gc=False):
     now: datetime
     #: The time of the evidence, by which chatter is judged: for gas, that of the newest sample.
     #: A backlog of readings that arrives in a minute is then judged like the days that it covers.

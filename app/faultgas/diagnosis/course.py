@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Generic, Literal, NamedTuple, TypeVar
 
+from msgspec import Struct
+
 from faultgas.domain.compartments import TapChanger
 from faultgas.domain.diagnosis import Condition
 from faultgas.domain.faults import Priority
@@ -46,7 +48,7 @@ class Event:
     source: Source | None = None
 
 
-class Course(NamedTuple):
+class Course(Struct, gc=False):
     """One compartment's next samples and events, laboratory and monitor together."""
 
     unit: Unit
@@ -69,8 +71,7 @@ class Change(NamedTuple):
     after: Priority | None
 
 
-@dataclass(slots=True)
-class Progress(Generic[Answer]):
+class Progress(Struct, Generic[Answer], gc=False):
     state: bytes
     answers: list[Answer]
     #: None until there has been a sample.

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -24,8 +24,8 @@ from faultgas.domain.values import Source
 from faultgas.model.verdicts import Model
 from faultgas.standards.profiles import Profiles
 
-#: Samples diagnosed together. Their arrays stay in the processor's cache.
-CHUNK = 512
+#: Samples diagnosed together. Each call costs a millisecond, and each sample in it 15 kB.
+CHUNK = 2048
 
 _NO_DETAILS, _NOTHING_KNOWN = Unit(), Described()
 _Answer = TypeVar("_Answer")
@@ -87,17 +87,13 @@ class Diagnoser:
                 steps[row] = None
             yield from self._briefs(cases, whole)
 
-    def advance(self, courses: Sequence[Course]) -> list[Progress[Diagnosis]]:
+    def advance(self, courses: Sequence[Course]) -> Iterator[Progress[Diagnosis]]:
         """Take many compartments' next steps, with a diagnosis for each sample to answer."""
-        return self._advance(courses, "diagnosis", Answerer.diagnosis)
+        return self._advance(courses, Answerer.diagnosis, whole=True)
 
-    def outline(self, courses: Sequence[Course]) -> list[Progress[Outline]]:
+    def outline(self, courses: Sequence[Course]) -> Iterator[Progress[Outline]]:
         """As `advance`, with only the outline of each diagnosis."""
-        return self._advance(courses, "outline", Answerer.outline)
-
-    def replay(self, courses: Sequence[Course]) -> list[Progress[None]]:
-        """As `advance`, with no answers."""
-        return self._advance(courses, "nothing", lambda *_: None)
+        return self._advance(courses, Answerer.outline, whole=False)
 
     def _alone(self, sample: Sample, unit: Unit) -> Case:
         profile = self._usual_profile
@@ -157,12 +153,13 @@ class Diagnoser:
     def _advance(
         self,
         courses: Sequence[Course],
-        detail: Literal["diagnosis", "outline", "nothing"],
         answer: Callable[[Answerer, int, Judgement], _Answer],
-    ) -> list[Progress[_Answer]]:
+        whole: bool,
+    ) -> Iterator[Progress[_Answer]]:
+        """One at a time, as with `_briefs`."""
         cases: list[Case] = []
         runs = [Run(self.profiles, course, cases) for course in courses]
-        answered = [] if detail == "nothing" else [row for run in runs for row in run.answered]
+        answered = [row for run in runs for row in run.answered]
         candidates = []
         first_candidate = len(cases)
         for run in runs:
@@ -170,11 +167,10 @@ class Diagnoser:
             candidates.append(range(len(cases), len(cases) + len(found)))
             cases += found
         judged = [*answered, *range(first_candidate, len(cases))]
-        worded = judged if detail == "diagnosis" else judged[len(answered) :]
+        worded = judged if whole else judged[len(answered) :]
         batch = Batch(self.model, cases, judged, set(worded))
         answerer = Answerer(batch, worded, self.model.version)
 
-        progress = []
         for run, rows in zip(runs, candidates, strict=True):
             record, standing = run.follower.record, run.standing
             run.settle(cases, batch.calm_priorities)
@@ -185,11 +181,9 @@ class Diagnoser:
                 judgement.priority = standing.priority
                 diagnosis = answerer.diagnosis(row, judgement)
                 condition = as_condition(diagnosis, cases[row], record, standing)
-            wanted = () if detail == "nothing" else run.answered
-            answers = [answer(answerer, row, batch.judgement(row)) for row in wanted]
+            answers = [answer(answerer, row, batch.judgement(row)) for row in run.answered]
             state = write_state(record, standing)
-            progress.append(Progress(state, answers, condition, run.checkpoints, run.changes))
-        return progress
+            yield Progress(state, answers, condition, run.checkpoints, run.changes)
 
 
 def _amounts(sample: Sample) -> list[float]:

@@ -1,11 +1,11 @@
 """Changes by hand to details, samples and events. Each is work for `Fleet.change`."""
 
-from dataclasses import replace
 from datetime import timedelta
 from typing import Annotated
 
 import orjson
 import sqlalchemy as sa
+from msgspec.structs import replace
 from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from faultgas.db.schema import events, samples, ticks_now, to_ticks

@@ -2,13 +2,13 @@
 
 from bisect import insort
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Self
 
 import msgspec
 import orjson
 import sqlalchemy as sa
+from msgspec import Struct, field
 
 from faultgas.db.bulk import in_batches
 from faultgas.db.schema import EARLIEST, LATEST, assets, compartments, ticks_now
@@ -23,7 +23,7 @@ from faultgas.fleet.records import Key, SampleRecord, Stated
 from faultgas.fleet.standing import Change, Standing
 
 
-class Tally(msgspec.Struct, array_like=True):
+class Tally(Struct, array_like=True, gc=False):
     """What a post needs to know of a compartment's samples, so that it loads none of them."""
 
     count: int = 0
@@ -52,8 +52,7 @@ class Tally(msgspec.Struct, array_like=True):
 _read_tally = msgspec.msgpack.Decoder(Tally).decode
 
 
-@dataclass(slots=True)
-class CompartmentDraft:
+class CompartmentDraft(Struct, gc=False):
     """One compartment of a draft: what is stored, what is to change, and what follows from it."""
 
     place: Place
@@ -66,8 +65,8 @@ class CompartmentDraft:
     as_read: tuple[int, int] = (0, EARLIEST)
 
     #: The samples to answer, in place of any stored under the same keys. The new ones are stored.
-    records: dict[Key, SampleRecord] = field(default_factory=dict)
-    removed: set[Key] = field(default_factory=set)
+    records: dict[Key, SampleRecord] = {}
+    removed: set[Key] = set()
     #: The first and last times at which its history changes.
     since: int = LATEST
     until: int = EARLIEST
@@ -75,8 +74,8 @@ class CompartmentDraft:
 
     #: After one time and up to another, the checkpoints and changes of priority are these.
     rewritten: tuple[int, int] | None = None
-    checkpoints: list[tuple[int, bytes]] = field(default_factory=list)
-    changes: dict[int, tuple[Priority | None, Priority | None]] = field(default_factory=dict)
+    checkpoints: list[tuple[int, bytes]] = []
+    changes: dict[int, tuple[Priority | None, Priority | None]] = {}
     #: `condition`, if it has just been worked out.
     fresh: Condition | None = None
 
@@ -108,8 +107,7 @@ class CompartmentDraft:
         return record.stated or self.inferred_source or self.tally.inferred_source(record.at)
 
 
-@dataclass(slots=True)
-class AssetDraft:
+class AssetDraft(Struct, gc=False):
     id: str
     demo: bool
     claim: str | None
@@ -123,10 +121,10 @@ class AssetDraft:
     #: None if it is not stored yet.
     before: Standing | None
     after: Standing
-    parts: dict[Place, CompartmentDraft] = field(default_factory=dict)
+    parts: dict[Place, CompartmentDraft] = {}
     #: None until they are needed. Those without an id are new.
     events: list[StoredEvent] | None = None
-    removed_events: list[StoredEvent] = field(default_factory=list)
+    removed_events: list[StoredEvent] = []
     #: A post leaves the edition as it is.
     next_edition: int | None = None
     changed: bool = False

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import orjson
+from msgspec import Struct
 from pydantic import BaseModel, ValidationError
 
 from faultgas.db.schema import to_ticks
@@ -31,14 +32,13 @@ _ALWAYS_FILLED = "details.in_service"
 _DECIMAL_COMMA = re.compile(r"\d+,\d{1,2}")
 
 
-@dataclass
-class Named:
+class Named(Struct, gc=False):
     """What the file has under one spelling of an id."""
 
     #: The commonest spelling of it in the file.
     usual: str
-    samples: list[tuple[FileRow, SampleRecord]] = field(default_factory=list)
-    events: list[tuple[FileRow, Occurrence]] = field(default_factory=list)
+    samples: list[tuple[FileRow, SampleRecord]] = []
+    events: list[tuple[FileRow, Occurrence]] = []
     details: AssetDetails | None = None
 
 

@@ -7,7 +7,7 @@ alone, and not on the order in which they came.
 """
 
 import heapq
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields
 from itertools import groupby
@@ -30,7 +30,7 @@ CHECKPOINT_INTERVAL = 32
 _FIRST_ROUND, _CALL_ITEMS = 96, 2048
 _ASSETS_AT_ONCE = 256
 
-Advance = Callable[[Sequence[Course]], Sequence[Progress[Diagnosis] | Progress[Outline]]]
+Advance = Callable[[Sequence[Course]], Iterator[Progress[Diagnosis] | Progress[Outline]]]
 #: Its time, its place among others of that time, itself unless it is excluded, and its record.
 _Entry = tuple[int, tuple[int, str], Sample | Event | None, SampleRecord | None]
 
@@ -61,6 +61,10 @@ def follow(
         history.load_events(going_back)
         history.load_small(going_back)
         runs = deque(_Passage(history, draft, part) for draft, part in touched)
+        unfinished = Counter(draft.id for draft, _ in touched)
+        for draft in some:
+            if draft.id not in unfinished:
+                draft.settle()
         while runs:
             batch, size = [], 0
             while runs and size < _CALL_ITEMS:
@@ -71,12 +75,14 @@ def follow(
                 if progress:
                     progress(answered)
                 replayed += len(run.course.items) - answered
-                if not run.done and replayed > most_replayed:
+                if run.done:
+                    unfinished[run.draft.id] -= 1
+                    if not unfinished[run.draft.id]:
+                        run.draft.settle()
+                elif replayed > most_replayed:
                     given_up[run.draft.id] = run.draft
-                elif not run.done:
+                else:
                     runs.append(run)
-        for draft in some:
-            draft.settle()
     return list(given_up.values())
 
 

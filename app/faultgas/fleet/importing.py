@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import NotRequired
 
 import orjson
+from msgspec import Struct
 from sqlalchemy import Connection
 from typing_extensions import TypedDict
 
@@ -67,14 +68,13 @@ class ImportReport(FileSummary):
     assets: list[ImportedAsset]
 
 
-@dataclass
-class _Share:
+class _Share(Struct, gc=False):
     """One asset's part of an import."""
 
     draft: AssetDraft
-    spellings: dict[str, Named] = field(default_factory=dict)
+    spellings: dict[str, Named] = {}
     #: The details that were filled in.
-    filled: dict[str, object] = field(default_factory=dict)
+    filled: dict[str, object] = {}
     stored: int = 0
     duplicates: int = 0
     events: int = 0

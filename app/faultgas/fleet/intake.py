@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 import orjson
+from msgspec import Struct
 
 from faultgas.db.bulk import in_batches
 from faultgas.diagnosis.notices import INFERRED_MONITOR
@@ -47,7 +48,7 @@ class Posted(NamedTuple):
     stored: bool
 
 
-class Taken(NamedTuple):
+class Taken(Struct, gc=False):
     draft: AssetDraft
     #: The record itself, or the one that it repeats or completes.
     record: SampleRecord
@@ -162,7 +163,7 @@ def _draft_posts(posts: Sequence[Post], edit: Edit) -> list[Taken | ConflictErro
 
 
 def _answer(fleet: Fleet, post: Post, taken: Taken) -> Posted:
-    sample, (draft, record, added) = post.record.sample, taken
+    sample, draft, record = post.record.sample, taken.draft, taken.record
     warnings = matched(post.given, draft.id)
     diagnosis = record.diagnosis
     if diagnosis is None:
@@ -173,4 +174,4 @@ def _answer(fleet: Fleet, post: Post, taken: Taken) -> Posted:
     if warnings or record is not post.record:  # Another post may share the record's answer.
         warnings = diagnosis["warnings"] + warnings
         diagnosis = {**diagnosis, "id": sample.id, "warnings": warnings}
-    return Posted(draft.id, diagnosis, added)
+    return Posted(draft.id, diagnosis, taken.added)

@@ -1,10 +1,11 @@
 """A sample as it is stored."""
 
 import sys
-from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self, cast
 
 import orjson
+from msgspec import Struct
+from msgspec.structs import replace
 
 from faultgas.db.schema import from_ticks, to_ticks
 from faultgas.domain.compartments import Compartment
@@ -42,8 +43,7 @@ class SampleRow(NamedTuple):
     diagnosis: str | None
 
 
-@dataclass(slots=True)
-class SampleRecord:
+class SampleRecord(Struct, gc=False):
     at: int
     stated: Stated
     sample: Sample

@@ -3,12 +3,12 @@
 import math
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple, Self
 
 import orjson
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from faultgas.db.schema import to_ticks
@@ -79,8 +79,7 @@ class Standing(NamedTuple):
         )
 
 
-@dataclass(slots=True)
-class Change:
+class Change(Struct, gc=False):
     """An asset that is new or deleted, or whose standing `differs`."""
 
     asset: str

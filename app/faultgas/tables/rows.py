@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from msgspec import Struct
+
 from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.samples import Sample
 from faultgas.tables.cells import Row, text_of
@@ -13,8 +15,7 @@ from faultgas.tables.plain_text import unescape
 from faultgas.tables.table import Table
 
 
-@dataclass(slots=True)
-class FileRow:
+class FileRow(Struct, gc=False):
     """A row of a table, with its sample or the reason that it has none."""
 
     table: Table
