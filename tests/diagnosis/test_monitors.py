@@ -329,3 +329,23 @@ def test_a_monitors_arc_calls_for_a_laboratory_sample_the_next_day(unit):
     assert unit.condition["resample_by"] == day(100 - 365)
     unit.monitor(5, 0, lambda days: SMALL_ARC | {"c2h2": 25 + 10 * (5 - days)})
     assert unit.expect("urgent", overdue=True)["resample_by"] == day(3.75)
+
+
+@pytest.mark.parametrize("five", [(15, 8, 6, 4, 9999), (9999, 2100, 180, 3400, 9999)])
+def test_saturated_channels_are_an_arc(unit, five):
+    unit.monitor(30, 1, CLEAN)
+    unit.monitor(1, 0, gases(*five), jitter=0)
+    unit.expect("urgent")
+
+
+def test_nines_on_every_channel_are_a_failed_monitor_and_no_gas(unit):
+    unit.monitor(30, 1, CLEAN)
+    unit.monitor(1, 0, dict.fromkeys(CLEAN, 9999), jitter=0)
+    assert states(unit.expect("none")) == dict.fromkeys(CLEAN, "failed")
+
+
+def test_an_arc_that_goes_on_to_saturate_every_channel_stays_in_alarm(unit):
+    unit.monitor(30, 1.25, CLEAN)
+    unit.reading(1.25, ARC)
+    unit.monitor(1, 0, dict.fromkeys(CLEAN, 999.9), jitter=0)
+    unit.expect(ALARM)

@@ -94,3 +94,15 @@ def test_short_dates_that_only_a_year_first_keeps_together_are_asked_about():
 def test_the_tanks_that_one_monitor_samples_are_kept_apart(header):
     samples = fields(f"{header},H2\nTank A,420\nTank B,5")
     assert [sample["position"] for sample in samples] == ["Tank A", "Tank B"]
+
+
+@pytest.mark.parametrize(
+    ("last", "failed"), [("9999,9999,9999,9999,9999", 5), ("9999,2100,180,3400,9999", 0)]
+)
+def test_all_nines_among_plain_numbers_are_judged_by_their_row(last, failed):
+    assert [len(row.sample.failed) for row in read(readings(HOURLY, last)).rows] == [
+        0,
+        0,
+        0,
+        failed,
+    ]

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import struct
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
@@ -16,19 +17,35 @@ GAS_INDEX = {gas: index for index, gas in enumerate(GASES)}
 #: Full-scale values of 16-bit registers, which SCADA systems send for a failed channel.
 SENTINELS = (32767.0, 65535.0)
 
+_NINES = [999.0] + [
+    (10**digits - 1) / 10**decimals for digits in range(4, 8) for decimals in range(4)
+]
+#: From 99.99 and 999 up: a failed channel's code, or the full scale of a saturated one. A gateway
+#: may pass one on as a float32 holds it, 999.9 as 999.9000244140625.
+ALL_NINES = frozenset(
+    ppm
+    for nines in _NINES
+    if 99 < nines < MAX_PPM
+    for ppm in (nines, *struct.unpack("f", struct.pack("f", nines)))
+)
+#: The numbers that may be no concentration.
+DOUBTFUL = ALL_NINES.union(SENTINELS)
+#: A fault that saturates two key gases takes another to this share of the full scale.
+_BORNE_OUT = 0.02
+
 #: How far below zero a monitor's noise can take a gas that is absent, in ppm. This project's
 #: choice: a few times the detection limits that makers state.
 _NOISE = {"h2": 5, "ch4": 5, "c2h6": 5, "c2h4": 5, "c2h2": 2, "co": 5, "co2": 20, "o2": 50}
 
 
 def plain_ppm(column: Sequence[object]) -> list[float] | None:
-    """Many values of one gas as ppm, NaN where blank; None if any needs `set_channel`."""
+    """Many values of one gas as ppm, NaN where blank; None if any needs a closer look."""
     if not set(map(type, column)) <= {float, type(None)}:
         return None
     values = cast(Sequence[float | None], column)
     numbers = [1.0, *filter(None, values)]
     in_range = min(numbers) > 0 and max(numbers) <= MAX_PPM and not math.isnan(sum(numbers))
-    if not in_range or any(sentinel in numbers for sentinel in SENTINELS):
+    if not in_range or not DOUBTFUL.isdisjoint(numbers):
         return None
     return [math.nan if ppm is None else ppm or 0.0 for ppm in values]
 
@@ -52,6 +69,36 @@ def set_channel(sample: "Sample", name: str, value: object, from_monitor: bool) 
         _set_non_detect(sample, name, reading)
     else:
         sample.ppm[GAS_INDEX[name]] = reading
+
+
+def fail_all_nines(sample: "Sample") -> None:
+    """Take the channels that read all nines as failed, unless a fault could have saturated them."""
+    if not _is_failure_code(sample.ppm[: len(KEY_GASES)]):
+        return
+    nines = {name: ppm for name, ppm in sample.reported().items() if ppm in ALL_NINES}
+    for name, ppm in nines.items():
+        if name in GAS_INDEX:
+            sample.ppm[GAS_INDEX[name]] = math.nan
+        else:
+            setattr(sample, name, None)
+        _fail(sample, name, ppm)
+    message = (
+        f"{', '.join(nines)} read all nines, which marks failed channels; they count as missing. "
+        "If they are at their full scale instead, take an oil sample at once."
+    )
+    sample.warn("possible_sentinel", message)
+
+
+def _is_failure_code(key_gases: Sequence[float]) -> bool:
+    """A missed arc is the worst outcome, so wherever the other gases allow it, nines are gas."""
+    nines = [ppm for ppm in key_gases if ppm in ALL_NINES]
+    if len(set(nines)) == len(nines):
+        return False
+    # A 0 shows nothing: exports write it for the gases that a monitor does not measure.
+    others = [ppm for ppm in key_gases if ppm > 0 and ppm not in ALL_NINES]
+    if not others:
+        return len(nines) > 2  # An arc saturates a monitor of only hydrogen and acetylene.
+    return max(others) < _BORNE_OUT * min(nines)
 
 
 def _set_bad_channel(

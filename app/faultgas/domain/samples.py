@@ -7,7 +7,7 @@ from datetime import datetime
 
 from typing_extensions import TypedDict
 
-from faultgas.domain.channels import CHANNELS, GAS_INDEX, set_channel
+from faultgas.domain.channels import ALL_NINES, CHANNELS, GAS_INDEX, fail_all_nines, set_channel
 from faultgas.domain.compartments import (
     Compartment,
     TapChanger,
@@ -205,6 +205,8 @@ def parse_sample(
             set_channel(sample, name, fields[given[name]], (sample.source or source) == "monitor")
         except ValueError as cause:
             errors.append(_error(given[name], f"{name} {cause}"))
+    if not ALL_NINES.isdisjoint(ppm):
+        fail_all_nines(sample)
     for key in unknown:
         if (gas := resembled_gas(key[:40])) and gas not in given:
             errors.append(_error(key, f"{key[:40]!r} is unknown and {gas} is absent; use {gas!r}"))
