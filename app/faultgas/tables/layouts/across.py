@@ -12,6 +12,7 @@ from faultgas.tables.cells import (
 )
 from faultgas.tables.fields import Mapping, mapped_keys
 from faultgas.tables.headers import gas_named, header_score
+from faultgas.tables.layouts.shifts import mark_shifted_rows
 from faultgas.tables.layouts.tiers import read_headers
 from faultgas.tables.numbers import is_value
 from faultgas.tables.table import Table
@@ -65,7 +66,15 @@ def tables_across(sheet: Sheet, start: int, mapping: Mapping) -> list[Table]:
             tables.append(Table(sheet, headers, titles=titles[: len(titles) - borrowed]))
             check_tables(len(tables))
         start = fill(tables[-1], body, mapping)
+    for table in tables:
+        mark_shifted_rows(table, _gas_indices(table, mapping))
     return tables
+
+
+def by_position(sheet: Sheet, mapping: Mapping) -> Table:
+    table = without_header(sheet)
+    mark_shifted_rows(table, _gas_indices(table, mapping))
+    return table
 
 
 def without_header(sheet: Sheet) -> Table:

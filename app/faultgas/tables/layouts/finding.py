@@ -7,10 +7,10 @@ from faultgas.tables.cells import HEADER_SEARCH_ROWS, MAX_COLUMNS, Cell, Sheet
 from faultgas.tables.fields import Mapping, spelling
 from faultgas.tables.headers import gas_named, header_score
 from faultgas.tables.layouts.across import (
+    by_position,
     first_header,
     heads_numbers,
     tables_across,
-    without_header,
 )
 from faultgas.tables.layouts.certificate import tables_down
 from faultgas.tables.layouts.long import table_of_results
@@ -26,8 +26,8 @@ def find_tables(sheet: Sheet, mapping: Mapping) -> list[Table]:
             return [long] if long else tables_down(sheet, at, gas_rows)
     if header is not None:
         return tables_across(sheet, header, mapping)
-    by_position = any(key[0] == "#" and field in FAULT_GASES for key, field in mapping.items())
-    return [without_header(sheet)] if by_position and sheet.rows else []
+    positioned = any(key[0] == "#" and field in FAULT_GASES for key, field in mapping.items())
+    return [by_position(sheet, mapping)] if positioned and sheet.rows else []
 
 
 def _gas_column(sheet: Sheet, mapping: Mapping) -> tuple[int, list[int], int]:

@@ -12,6 +12,7 @@ from faultgas.tables.dates import is_date
 from faultgas.tables.fields import IGNORE, Mapping
 from faultgas.tables.headers import gas_named, is_unit, other_unit, rank
 from faultgas.tables.layouts.across import fill
+from faultgas.tables.layouts.shifts import mark_shifted_rows
 from faultgas.tables.layouts.tags import split_tags
 from faultgas.tables.layouts.titles import stated_in
 from faultgas.tables.messages import FileError, listed, message
@@ -61,6 +62,7 @@ def table_of_results(sheet: Sheet, at: int, gas_rows: list[int], mapping: Mappin
     value = _value_column(results, numeric, mapped) if identity or ids else None
     if value is None:
         return None
+    mark_shifted_rows(results, [value])
     _mark_bad_values(results, value, others)
     signs = [i for i in others if (found := set(gases.values(i))) and found <= SIGNS]
     rest = [index for index in others if index not in (value, *units[:1], *signs[:1])]
@@ -156,6 +158,7 @@ def _pivot(
     positions = [i + 1 for i in rest] + [len(results.headers) + n + 1 for n in range(len(slots))]
     table = Table(results.sheet, headers, positions=positions, titles=results.titles)
     table.notes = results.notes
+    askew = results.sheet.broken | results.faults.keys()
     samples: dict[object, tuple[int, list[Cell]]] = {}
     for key, number, row, name, its_unit in zip(
         keys, results.numbers, results.rows, names, units, strict=True
@@ -165,7 +168,7 @@ def _pivot(
         if key not in samples:
             samples[key] = number, [*(row[i] for i in rest), *[None] * len(slots)]
         opening, cells = samples[key]
-        if number in results.sheet.broken or any(map(text_of, row[len(results.headers) :])):
+        if number in askew or any(map(text_of, row[len(results.headers) :])):
             table.faults[opening] = f"the cells of row {number} do not line up with the header"
         if not name or not text_of(row[value]):
             continue
