@@ -2,15 +2,17 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import cached_property
+from itertools import groupby, islice
 
 from faultgas.tables.cells import Cell, text_of
-from faultgas.tables.messages import FileError, message
+from faultgas.tables.messages import FileError, Message, message
 from faultgas.tables.numbers import MISSING
 from faultgas.tables.options import DateOrder
 from faultgas.tables.vocabulary import plain
+from faultgas.tables.year_first import reads_better
 
 #: How each month's name starts, in the languages of `vocabulary`.
 _MONTHS = [
@@ -38,12 +40,16 @@ _COUNT = re.compile(r"(?!(?:\d{8}|(?:19|20)\d{10}(?:\d\d)?)$)\d+(?:[.,]\d+)?", r
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 #: Before gas analysis began. A year that is typed into a date cell becomes a day in 1905.
 _EARLIEST_YEAR = 1950
-#: ISO 8601 with its century left out, or else a day, a month and a year.
-_SHORT = re.compile(r"(\d\d)-\d\d-(\d\d)", re.ASCII)
-#: Read as years, days of the month are at least this much further apart than the true years.
-_SCATTER = 5
+#: Its year may be at either end.
+_SHORT = re.compile(r"(?<!\d)\d\d?([-/. ])\d\d?\1\d\d?(?!\d)", re.ASCII)
+#: The short dates that are weighed, from the start of the file.
+_ENOUGH = 1000
+#: The share of them that may be mistyped, and so rule out no order.
+_MISTYPED = 0.02
 _DATE_SHAPE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}|\d{4}\D\d\d?\D\d|[a-zа-я]{3}")
 _ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy")
+_DAY_OR_MONTH = {"dmy": "day first", "mdy": "month first"}
+_YEAR_FIRST = {"ymd": "year first"}
 
 
 def _split(text: str) -> tuple[str, re.Match[str] | None]:
@@ -124,11 +130,13 @@ class DateReader:
     """
 
     def __init__(
-        self, evidence: Iterable[Callable[[], Iterable[Cell]]], given: DateOrder | None
+        self, evidence: Sequence[Callable[[], Iterable[Cell]]], given: DateOrder | None
     ) -> None:
-        """`evidence` lists groups of the file's dates, the most telling group first."""
+        """`evidence` lists groups of the file's dates, from the most telling to the whole file."""
         self._evidence, self._given = evidence, given
         self._known: dict[str, datetime] = {}
+        #: How the dates were read, where they could have meant other days.
+        self.notes: list[Message] = []
 
     def __call__(self, cell: Cell, clock: Cell = None) -> datetime | None:
         moment = self._with_clock(cell, clock)
@@ -179,54 +187,83 @@ class DateReader:
 
     def _day(self, text: str) -> datetime:
         days = _days(text, [self._given] if self._given else _ORDERS)
+        other = None if self._given else _with_year_first(text)
+        if other and (doubt := self._year_first_doubt(days)):
+            cause = f"{text.strip()!r} {doubt}, unless its year comes first."
+            raise FileError(message("date_order", cause, "dates", _YEAR_FIRST | _DAY_OR_MONTH))
         if not days:
             raise ValueError
-        if not self._given and (doubt := self._year_first_doubt(text, min(days.values()))):
-            cause = f"{text.strip()!r} {doubt}, unless its year comes first."
-            choices = {"ymd": "year first", "dmy": "day first", "mdy": "month first"}
-            raise FileError(message("date_order", cause, "dates", choices))
+        in_doubt = bool(other) and bool(self._short_dates)
         if len(set(days.values())) == 1:
-            return next(iter(days.values()))
-        if len(self._orders) == 1:
-            return days[next(iter(self._orders))]
-        why = "has dates of both kinds" if self._orders else "has no date that shows which"
-        cause = f"{text.strip()!r} could have its day or its month first, and the file {why}."
-        choices = {"dmy": "day first", "mdy": "month first"}
-        raise FileError(message("date_order", cause, "dates", choices))
+            day = next(iter(days.values()))
+        elif len(self._orders) == 1:
+            day = days[next(iter(self._orders))]
+        else:
+            why = "has dates of both kinds" if self._orders else "has no date that shows which"
+            cause = f"{text.strip()!r} could have its day or its month first, and the file {why}."
+            choices = _DAY_OR_MONTH | _YEAR_FIRST if in_doubt else _DAY_OR_MONTH
+            raise FileError(message("date_order", cause, "dates", choices))
+        if in_doubt and day != other and not self.notes:
+            cause = (
+                f"{text.strip()!r} was read as {day:%Y-%m-%d}, and the other dates likewise, "
+                "but their year could come first."
+            )
+            self.notes.append(message("year_last", cause, "dates", _YEAR_FIRST))
+        return day
 
-    def _year_first_doubt(self, text: str, read_as: datetime) -> str | None:
+    def _year_first_doubt(self, days: dict[DateOrder, datetime]) -> str | None:
         """Only the calendar, or the other dates, show that 24-04-18 is not a day in 2018."""
-        now, other = datetime.now(UTC), _days(text, ["ymd"]).get("ymd")
-        if other is None or other > now:
-            return None
-        if read_as.year > now.year:
+        if days and min(days.values()).year > datetime.now(UTC).year:
             return "lies in the future"
-        if _SHORT.fullmatch(text.strip()) and self._closer_with_year_first:
-            return "is years from the other dates"
-        return None
+        return "fits badly with the other dates" if self._better_with_year_first else None
 
     @cached_property
-    def _closer_with_year_first(self) -> bool:
-        """Days of the month, taken for years, scatter the samples over decades."""
-        texts = _day_texts(cell for group in self._evidence for cell in group())
-        short = [found for text in texts if (found := _SHORT.fullmatch(text.strip()))]
-        firsts, lasts = ([int(found[end]) for found in short] or [0] for end in (1, 2))
-        plausible = max(firsts) <= datetime.now(UTC).year % 100
-        return plausible and max(lasts) - min(lasts) >= max(firsts) - min(firsts) + _SCATTER
+    def _runs(self) -> list[tuple[str, int]]:
+        """The file's short dates in order, each with the number of its different times."""
+        texts = _day_texts(dict.fromkeys(self._evidence[-1]() if self._evidence else ()))
+        runs = ((text, len(list(run))) for text, run in groupby(texts) if _SHORT.search(text))
+        return list(islice(runs, _ENOUGH))
+
+    @cached_property
+    def _short_dates(self) -> list[tuple[str, datetime]]:
+        """Each with the day that it is if its year comes first; none if they rule that out."""
+        dates = [(text, day) for text, _ in self._runs if (day := _with_year_first(text))]
+        return dates if len(dates) >= (1 - _MISTYPED) * len(self._runs) else []
+
+    @cached_property
+    def _better_with_year_first(self) -> bool:
+        dates = [(day, _days(text)) for text, day in self._short_dates]
+        if sum(not usual for _, usual in dates) > 1:  # One such as 98/03/14 may be mistyped.
+            return True
+        return bool(dates) and all(
+            reads_better(
+                [(day, usual[order]) for day, usual in dates if order in usual],
+                datetime.now(UTC),
+                dashes=all("-" in text for text, _ in self._runs),
+                monitored=sum(times for _, times in self._runs) >= 2 * len(self._runs),
+            )
+            for order in self._orders or _ORDERS
+        )
 
     @cached_property
     def _orders(self) -> set[DateOrder]:
         """The orders that some date could not be read without."""
         for cells in self._evidence:
-            texts = _day_texts(cells())
+            texts = set(_day_texts(set(cells())))
             if orders := {o for text in texts if len(days := _days(text)) == 1 for o in days}:
                 return orders
         return set()
 
 
-def _day_texts(cells: Iterable[Cell]) -> set[str]:
-    """The distinct dates among the text cells, without their times."""
-    return {_split(cell)[0] for cell in set(cells) if isinstance(cell, str) and len(cell) <= 80}
+def _with_year_first(text: str) -> datetime | None:
+    """The day that a short date means if its year comes first, unless that is yet to come."""
+    day = _days(text, ["ymd"]).get("ymd") if _SHORT.search(text) else None
+    return day if day and day <= datetime.now(UTC) + timedelta(days=1) else None
+
+
+def _day_texts(cells: Iterable[Cell]) -> Iterator[str]:
+    """The dates among the text cells, without their times."""
+    return (_split(cell)[0] for cell in cells if isinstance(cell, str) and len(cell) <= 80)
 
 
 def _from_count(count: float) -> datetime:
