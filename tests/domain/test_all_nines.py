@@ -14,9 +14,7 @@ def reading(*five, **more):
 
 
 @pytest.mark.parametrize("source", ["monitor", "lab", None])
-@pytest.mark.parametrize(
-    "nines", [99.99, 999, 999.9, 999.9000244140625, 9999, "9999", 9999.9, 99999, 999999]
-)
+@pytest.mark.parametrize("nines", [9999, "9999", 9999.9, 9999.900390625, 99999, 999999])
 def test_the_same_nines_in_every_key_gas_are_failed_channels(nines, source):
     sample = reading(*[nines] * 5, source=source)
     assert (sample.failed, sample.has_signal) == (KEY_GASES, False)
@@ -29,7 +27,7 @@ def test_the_same_nines_in_every_key_gas_are_failed_channels(nines, source):
     [
         ((9999, 8, 6, 4, 9999), ("h2", "c2h2")),
         ((45, 9999, 9999, 9999, 9999), KEY_GASES[1:]),
-        ((9999, 9999, 9999, 999.9, 999.9), KEY_GASES),
+        ((9999, 9999, 9999, 99999, 99999), KEY_GASES),
         ((None, 9999, None, 9999, 9999), ("ch4", "c2h4", "c2h2")),
         ((65535, 9999, "ND", 9999, 9999), ("h2", "ch4", "c2h4", "c2h2")),
     ],
@@ -43,12 +41,12 @@ def test_nines_that_the_other_gases_do_not_bear_out_are_failed_channels(five, fa
     [
         (15, 8, 6, 4, 9999),
         (None, None, None, None, 9999),
-        (9999, 8, 6, 4, 999.9),
+        (9999, 8, 6, 4, 9999.9),
         (9999, 2100, 180, 3400, 9999),
-        (999.9, 999.9, 70, 999.9, 999.9),
+        (9999, 9999, 700, 9999, 9999),
         (9999, None, None, None, 9999),
         (9999, 0, 0, 0, 9999),
-        (99, 99, 99, 99, 99),
+        (999.9, 999.9, 999.9, 999.9, 999.9),
         (9998, 9998, 9998, 9998, 9998),
     ],
 )
@@ -58,7 +56,7 @@ def test_nines_that_an_arc_could_give_are_gas(five):
 
 
 def test_other_channels_of_nines_fail_with_the_key_gases_and_the_rest_count():
-    sample = reading(*[9999] * 5, co=250, co2=99999, water=999.9)
+    sample = reading(*[9999] * 5, co=250, co2=99999, water=9999)
     assert sample.failed == (*KEY_GASES, "co2", "water")
     assert (sample.ppm[5], math.isnan(sample.ppm[6]), sample.water) == (250, True, None)
 

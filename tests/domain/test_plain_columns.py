@@ -15,7 +15,7 @@ def test_plain_numbers_and_blanks_are_read_as_a_sample_reads_them():
 
 
 @pytest.mark.parametrize(
-    "value", ["<1", "5", True, -0.1, 32767.0, 65535.0, 9999.0, 999.9, 1e6 + 1, math.nan, math.inf]
+    "value", ["<1", "5", True, -0.1, 32767.0, 65535.0, 9999.0, 1e6 + 1, math.nan, math.inf]
 )
 def test_any_other_value_leaves_its_column_to_be_read_one_by_one(value):
     assert plain_ppm([3.0, value, None]) is None

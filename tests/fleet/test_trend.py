@@ -32,3 +32,10 @@ def test_a_trend_draws_one_compartment_and_only_what_was_measured(lite):
     assert (series["gases"]["water"][0], series["gases"]["furfural"]) == (8, [40, None, 55])
     bushing = lite.get("/v1/trend?asset=T1&compartment=bushing&position=h1").json()
     assert (bushing["series"][0]["gases"]["h2"], bushing["methods"]) == ([420], "bushing")
+
+
+def test_a_trend_draws_a_saturated_channel_and_no_failure_code(lite):
+    post(lite, QUIET, 0, c2h2=9999)
+    post(lite, dict.fromkeys(QUIET, 9999), 100)
+    (series,) = lite.get("/v1/trend?asset=T1").json()["series"]
+    assert series["gases"]["c2h2"] == [9999]

@@ -106,3 +106,11 @@ def test_all_nines_among_plain_numbers_are_judged_by_their_row(last, failed):
         0,
         failed,
     ]
+
+
+def test_nines_that_are_marked_over_the_range_are_gas():
+    assert fields(f"{HEADER}\n{','.join(['>9999'] * 5)}") == [dict.fromkeys(ARC, 10_000)]
+
+
+def test_the_notes_say_how_a_short_date_was_read():
+    assert "2014-03-21" in notes(readings(["21/03/14"], ROW))["year_last"]["cause"]

@@ -17,7 +17,7 @@ from faultgas.domain.gases import FAULT_GASES
 from faultgas.domain.values import Source
 
 #: Raise it with any change to these types or to a rule: stored states are then worked out again.
-STATE_VERSION = 4
+STATE_VERSION = 5
 
 NEVER = -math.inf
 Gases = tuple[float, ...]

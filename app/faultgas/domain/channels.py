@@ -17,15 +17,13 @@ GAS_INDEX = {gas: index for index, gas in enumerate(GASES)}
 #: Full-scale values of 16-bit registers, which SCADA systems send for a failed channel.
 SENTINELS = (32767.0, 65535.0)
 
-_NINES = [999.0] + [
-    (10**digits - 1) / 10**decimals for digits in range(4, 8) for decimals in range(4)
-]
-#: From 99.99 and 999 up: a failed channel's code, or the full scale of a saturated one. A gateway
-#: may pass one on as a float32 holds it, 999.9 as 999.9000244140625.
+_NINES = [(10**digits - 1) / 10**decimals for digits in range(4, 8) for decimals in range(4)]
+#: A failed channel's code, or the full scale of a saturated one. Arcs do pass 999.9 in every gas,
+#: so they begin at 9999. A gateway may pass 9999.9 on as a float32 holds it, 9999.900390625.
 ALL_NINES = frozenset(
     ppm
     for nines in _NINES
-    if 99 < nines < MAX_PPM
+    if 1000 < nines < MAX_PPM
     for ppm in (nines, *struct.unpack("f", struct.pack("f", nines)))
 )
 #: The numbers that may be no concentration.

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 
+from msgspec import Struct
 from typing_extensions import TypedDict
 
 from faultgas.domain.channels import ALL_NINES, CHANNELS, GAS_INDEX, fail_all_nines, set_channel
@@ -50,8 +50,7 @@ class Notice(TypedDict):
     message: str
 
 
-@dataclass(slots=True)
-class Sample:
+class Sample(Struct, gc=False):
     """One oil sample or monitor reading."""
 
     #: In the order of GASES: NaN where missing or failed, 0 where below detection.

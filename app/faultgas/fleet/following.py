@@ -9,11 +9,11 @@ alone, and not on the order in which they came.
 import heapq
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import fields
 from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 
 import orjson
+from msgspec.structs import replace
 
 from faultgas.db.bulk import in_batches
 from faultgas.db.schema import EARLIEST, LATEST, from_ticks
@@ -35,8 +35,6 @@ Advance = Callable[[Sequence[Course]], Iterator[Progress[Diagnosis] | Progress[O
 _Entry = tuple[int, tuple[int, str], Sample | Event | None, SampleRecord | None]
 
 _ORDER = itemgetter(0, 1)
-#: `dataclasses.replace` would take a tenth of an import's time.
-_VALUES_OF = attrgetter(*(field.name for field in fields(Sample)))
 
 
 def follow(
@@ -247,6 +245,5 @@ class _Passage:
         if sample is None:
             return at, (0, stated), None, None
         if sample.source is None:
-            sample = Sample(*_VALUES_OF(sample))
-            sample.source = stated or self._part.inferred_source
+            sample = replace(sample, source=stated or self._part.inferred_source)
         return at, (in_order(sample)[1], stated), sample, record

@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 
 from faultgas.db.schema import assets, samples
 from faultgas.domain.arrays import Bools, Floats
-from faultgas.domain.channels import SENTINELS
+from faultgas.domain.channels import DOUBTFUL
 from faultgas.domain.gas_keys import squeeze
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
 from faultgas.domain.samples import Sample
@@ -115,7 +115,7 @@ def _points(rows: list[Row]) -> Floats:
         values = list(map(orjson.loads(row[3]).get, QUANTITIES))
         table[index, 1:] = -1 if str in map(type, values) else values
     # Only readings with a non-detect or a bad channel need the sample's own reader.
-    unusual = ((table < 0) | np.isin(table, SENTINELS))[:, 1:].any(axis=1)
+    unusual = ((table < 0) | np.isin(table, list(DOUBTFUL)))[:, 1:].any(axis=1)
     signal: Bools = np.logical_or.reduce(table[:, 1:] > 0, axis=1)
     for index in np.flatnonzero(unusual).tolist():
         sample = _sample(rows[index])

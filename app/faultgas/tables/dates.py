@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby, islice
 
 from faultgas.tables.cells import Cell, text_of
@@ -34,6 +34,8 @@ _CLOCK = re.compile(
 _BARE_CLOCK = re.compile(
     r"((?:19|20)\d{6}|\d+[-/.]\w+[-/.]\d+(?= )) ?(\d\d|\d(?=\.))\.?(\d\d)(?:\.?(\d\d))?"
 )
+#: What monitors write a hundred thousand of.
+_DAY_AND_CLOCK = re.compile(r"([\d/.-]{6,10} )(\d\d?:\d\d(?::\d\d)?)", re.ASCII)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 #: Eight digits are YYYYMMDD, and twelve or fourteen have the time too.
 _COUNT = re.compile(r"(?!(?:\d{8}|(?:19|20)\d{10}(?:\d\d)?)$)\d+(?:[.,]\d+)?", re.ASCII)
@@ -52,12 +54,15 @@ _DAY_OR_MONTH = {"dmy": "day first", "mdy": "month first"}
 _YEAR_FIRST = {"ymd": "year first"}
 
 
-def _split(text: str) -> tuple[str, re.Match[str] | None]:
+def _split(text: str) -> tuple[str, str]:
+    """The day, and the time of day or nothing."""
+    if found := _DAY_AND_CLOCK.fullmatch(text):
+        return found[1], found[2]
     text = " ".join(plain(text).split())
     if found := _BARE_CLOCK.fullmatch(text):
         text = f"{found[1]} {':'.join(filter(None, found.groups()[1:]))}"
     clock = _CLOCK.search(text)
-    return (text[: clock.start()] if clock else text), clock
+    return (text[: clock.start()], clock[0]) if clock else (text, "")
 
 
 def _calendar_day(parts: dict[str, str]) -> datetime | None:
@@ -96,7 +101,16 @@ def _days(text: str, orders: Iterable[DateOrder] = _ORDERS) -> dict[DateOrder, d
     return {order: day for order, day in days.items() if day}
 
 
-def _at(midnight: datetime, clock: re.Match[str]) -> datetime:
+def _at(midnight: datetime, clock: str) -> datetime:
+    elapsed, zone = _time_of_day(clock)
+    moment = midnight + elapsed
+    return moment if moment.tzinfo is zone else moment.replace(tzinfo=zone)
+
+
+@lru_cache(maxsize=4096)
+def _time_of_day(text: str) -> tuple[timedelta, timezone]:
+    clock = _CLOCK.match(text)
+    assert clock, "It comes from `_split`."
     hour, minute = int(clock["hour"]), int(clock["minute"])
     second = float((clock["second"] or "0").replace(",", "."))
     if half := clock["half"] or clock["zh"]:
@@ -105,7 +119,7 @@ def _at(midnight: datetime, clock: re.Match[str]) -> datetime:
         raise ValueError
     offset = timedelta(hours=int(clock["hours"] or 0), minutes=int(clock["minutes"] or 0))
     zone = timezone(-offset if clock["sign"] == "-" else offset)
-    return (midnight + timedelta(hours=hour, minutes=minute, seconds=second)).replace(tzinfo=zone)
+    return timedelta(hours=hour, minutes=minute, seconds=second), zone
 
 
 def is_date(cell: Cell) -> bool:

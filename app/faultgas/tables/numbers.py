@@ -14,7 +14,8 @@ from faultgas.tables.vocabulary import word_set
 #: Cells that say a gas was not measured. A dash can mean "none found" too, but missing is safer.
 MISSING = word_set("- -- --- – — / ? na n/a n.a. #n/a nt n/t nan null none н/д") | {""}
 
-_SIMPLE = re.compile(r"[0-9]+(?:\.[0-9]{1,2})?")
+#: One or two digits after a mark are decimals in any locale.
+_SIMPLE = re.compile(r"[0-9]+(?:[.,][0-9]{1,2})?")
 _NUMBER = re.compile(
     r"(?P<before>[^\d.,]{0,20}?)(?P<digits>[.,]?\d[\d.,' ’]{0,30}?)(?P<exponent>e[+-]?\d+)?"
     r" ?(?:ppmv?|[μu]l/l)?",
@@ -92,7 +93,7 @@ class NumberReader:
         if not isinstance(cell, str):
             return cell
         if _SIMPLE.fullmatch(cell):
-            return float(cell)
+            return float(cell.replace(",", "."))
         text = _normal(cell)
         if text.lower() in MISSING:
             return None

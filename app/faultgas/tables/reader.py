@@ -137,6 +137,7 @@ def _read_tables(
         else:
             file.tables += tables
             file.rows += rows
+            file.notes += date.notes
 
 
 def _cells(tables: Iterable[Table], names: Sequence[str]) -> Iterator[Cell]:

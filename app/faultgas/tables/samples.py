@@ -7,7 +7,7 @@ from functools import cache, partial
 from itertools import repeat
 from typing import TypeVar
 
-from faultgas.domain.channels import plain_ppm
+from faultgas.domain.channels import ALL_NINES, plain_ppm
 from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.gases import FAULT_GASES, GASES, KEY_GASES
 from faultgas.domain.samples import Sample, parse_sample
@@ -44,7 +44,7 @@ Causes = dict[int, InvalidInputError]
 
 _NO_GASES = InvalidInputError("the row has no gas values")
 _SUMMARY = InvalidInputError("the row sums up the others")
-_PLAIN_COLUMN = re.compile(r"(?:[0-9]++(?:\.[0-9]{1,2})?+\0)*+")
+_PLAIN_COLUMN = re.compile(r"(?:[0-9]++(?:[.,][0-9]{1,2})?+\0)*+")
 #: An instrument that is over its range has found a great deal of gas, and has not failed.
 _OVER_RANGE = ">≥"
 _WHOLE_NUMBER = re.compile(r"-?[0-9](?:[.,]0+)?")
@@ -150,12 +150,15 @@ def _numbers(table: Table, name: str, cells: list[Cell], number: NumberReader) -
         texts: list[str] = cells  # type: ignore[assignment]
         joined = "\0".join(texts) + "\0"
         if _PLAIN_COLUMN.fullmatch(joined) and joined.count("\0") == len(texts):
-            return list(map(float, texts))
+            pointed = joined[:-1].replace(",", ".").split("\0") if "," in joined else texts
+            return list(map(float, pointed))
     known: dict[Cell, Cell] = {}
     for cell in dict.fromkeys(cells):
         try:
             if isinstance(cell, str):
-                known[cell] = number(cell.lstrip(_OVER_RANGE))
+                known[cell] = ppm = number(cell.lstrip(_OVER_RANGE))
+                if isinstance(ppm, float) and ppm in ALL_NINES and cell[0] in _OVER_RANGE:
+                    known[cell] = ppm // 1 + 1  # Stored as nines, it could pass for a failure code.
         except FileError as doubt:
             raise _placed(doubt, table, cells.index(cell), name) from None
     if over := [text_of(c) for c in known if text_of(c).startswith(tuple(_OVER_RANGE))]:
