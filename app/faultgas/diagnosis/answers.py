@@ -52,7 +52,7 @@ class Answerer:
 
     def __init__(self, batch: Batch, rows: Sequence[int], model_version: str) -> None:
         self._batch, self._version = batch, model_version
-        self._actions = actions_of(batch.statuses, batch.over_a_limit)
+        self._actions = actions_of(batch.statuses)
         self._skipped = skipped_tests(batch.statuses) if batch.whole else []
         # A brief with a finding gives that as its reason.
         explained = [row for row in rows if row in batch.whole or not batch.cases[row].findings]

@@ -12,7 +12,7 @@ from faultgas.diagnosis import unmodelled
 from faultgas.diagnosis.case import Case
 from faultgas.diagnosis.changes import NO_PAST, find_trends
 from faultgas.diagnosis.checks import resting
-from faultgas.diagnosis.levels import BETWEEN, HEALTHY, HIGH, LOW, levels_of_gas, over_a_limit
+from faultgas.diagnosis.levels import BETWEEN, HEALTHY, HIGH, LOW, levels_of_gas
 from faultgas.diagnosis.ranks import ALARMS, RANK
 from faultgas.diagnosis.state import Gases, OpenFinding
 from faultgas.diagnosis.stepping_down import SURVEILLANCE
@@ -76,7 +76,6 @@ class Batch:
         self.ppm = as_array(rows, len(GASES))
         trends = find_trends(self.ppm, pasts) if has_history else None
         self.statuses = dga_status(self.ppm, self.columns, trends)
-        self.over_a_limit = over_a_limit(self.statuses)
         self._levels: list[Level] = self.statuses.level.tolist()
         self._gas_levels: list[int] = levels_of_gas(self.ppm, self.statuses, trends).tolist()
         self._namings: dict[int, Naming] = {}
@@ -87,7 +86,7 @@ class Batch:
             self._look_past_resamples()
 
     def _run_networks(self, model: Model, answered: Sequence[int]) -> None:
-        levels, is_over = self._gas_levels, self.over_a_limit.tolist()
+        levels, is_over = self._gas_levels, self.statuses.key_gas_failed.tolist()
         # Five gases, their GasLevel and whether they are over a limit. A finding's gases are the
         # same from sample to sample, and a condition's are its last sample's: each is judged once.
         questions: dict[tuple[float, ...], int] = {}
@@ -122,7 +121,7 @@ class Batch:
             asked = as_array(list(questions), _FIVE + 2)
             level, over = asked[:, _FIVE].astype(np.intp), asked[:, -1].astype(bool)
             own = self._totals | self._named
-            with_branches = [own[row] for row in self.whole if row in own]
+            with_branches = {own[row] for row in self.whole if row in own}
             self._verdicts = model.judge(asked[:, :_FIVE], level, over).rows(with_branches)
 
     def _calm_priority(self, row: int) -> Priority | None:

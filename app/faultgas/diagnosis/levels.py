@@ -27,28 +27,23 @@ LOW, BETWEEN, HIGH, HEALTHY = (
 _FIVE = len(KEY_GASES)
 #: The networks were trained under the built-in limits, so a utility's own do not move these.
 _ERROR_PPM = np.array(Profiles().choose().error_ppm)
+_TABLE_1_UNKNOWN = TABLE_1[UNKNOWN, :_FIVE]
 
 
 def levels_of_gas(ppm: Floats, statuses: Statuses, trends: Trends | None = None) -> Ints:
     """The GasLevel of each sample. Only the five gases count."""
     failed = statuses.failed[:, :_FIVE]
-    is_high = failed[:, :, OVER_TABLE_2].any(axis=1)
+    is_high = np.logical_or.reduce(failed[:, :, OVER_TABLE_2], 1)
     # The sealed-unit column alone is too tolerant to rule a fault out.
-    raised = failed[:, :, OVER_TABLE_1] | (ppm[:, :_FIVE] > TABLE_1[UNKNOWN, :_FIVE])
+    raised = failed[:, :, OVER_TABLE_1] | (ppm[:, :_FIVE] > _TABLE_1_UNKNOWN)
     if trends:
         rising = _rising_gases(statuses, trends)
         is_high |= rising[:, C2H2]
         raised |= rising[:, :_FIVE]
-    levels = np.where((ppm[:, C2H2] > 0) | over_a_limit(statuses), LOW, HEALTHY)
-    levels[raised.any(axis=1)] = BETWEEN
+    levels = np.where((ppm[:, C2H2] > 0) | statuses.key_gas_failed, LOW, HEALTHY)
+    levels[np.logical_or.reduce(raised, 1)] = BETWEEN
     levels[is_high] = HIGH
     return levels
-
-
-def over_a_limit(statuses: Statuses) -> Bools:
-    """Whether any of a sample's five gases fails any IEEE test."""
-    over: Bools = np.logical_or.reduce(statuses.failed[:, :_FIVE], (1, 2))
-    return over
 
 
 def gas_levels(ppm: Floats) -> Ints:

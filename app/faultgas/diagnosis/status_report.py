@@ -1,12 +1,10 @@
 """The IEEE status of each sample in words: its reasons, the tests left out and what to do."""
 
-from collections.abc import Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, starmap
 
 import numpy as np
 
-from faultgas.domain.arrays import Bools
 from faultgas.domain.diagnosis import DgaStatus, Level, Reason, SkippedTest, Test
 from faultgas.domain.gases import FAULT_GASES
 from faultgas.standards.ieee import OVER_CHANGE, OVER_TABLE_2, TESTS, Statuses
@@ -16,15 +14,11 @@ _COLUMNS = [
     for ratio in ("<= 0.2", "> 0.2 or unknown")
     for age in ("unknown", "under 10 years", "10 to 30 years", "over 30 years")
 ]
-#: For status 1, 2 and 3.
-_ACTIONS = np.array(
-    [
-        "Continue routine sampling.",
-        "Sample more often and watch the trend.",
-        "Identify the fault, watch the unit closely and run other tests.",
-    ],
-    dtype=object,
-)
+_ACTIONS = {
+    1: "Continue routine sampling.",
+    2: "Sample more often and watch the trend.",
+    3: "Identify the fault, watch the unit closely and run other tests.",
+}
 _CONFIRM = "Confirm the rise by resampling within a month."
 _CARBON_OXIDES = "Only carbon oxides are high: check the paper's condition and watch the trend."
 _NEEDS_EARLIER = "needs an earlier sample"
@@ -55,15 +49,14 @@ def report_status(
     }
 
 
-def reasons_of(statuses: Statuses, rows: Sequence[int]) -> dict[int, list[Reason]]:
+def reasons_of(statuses: Statuses, rows: list[int]) -> dict[int, list[Reason]]:
     """The failed tests of each of these rows, gas by gas."""
     reasons: dict[int, list[Reason]] = {row: [] for row in rows}
-    if not rows:
-        return reasons
-    index = np.array(rows)
-    among, gases, tests = statuses.failed[index].nonzero()
-    failed = index[among], gases, tests
-    columns = (*failed, statuses.values[failed], statuses.limits[failed])
+    failed = statuses.failed
+    if len(rows) < len(failed):
+        failed = np.zeros_like(failed)
+        failed[rows] = statuses.failed[rows]
+    columns = (*failed.nonzero(), statuses.values[failed], statuses.limits[failed])
     for row, gas, test, value, limit in zip(*[column.tolist() for column in columns], strict=True):
         name, table, _ = TESTS[test]
         reasons[row].append(
@@ -72,19 +65,21 @@ def reasons_of(statuses: Statuses, rows: Sequence[int]) -> dict[int, list[Reason
     return reasons
 
 
-def actions_of(statuses: Statuses, over_a_limit: Bools) -> list[str]:
-    """`over_a_limit` is whether a test of the five gases failed."""
-    actions = _ACTIONS.take(statuses.level - 1)
+def actions_of(statuses: Statuses) -> list[str]:
     is_high = np.logical_or.reduce(statuses.failed[:, :, :OVER_CHANGE], (1, 2))
-    actions[is_high & ~over_a_limit] = _CARBON_OXIDES
-    actions[~is_high & (statuses.level > 1)] = _CONFIRM
-    listed: list[str] = actions.tolist()
-    return listed
+    columns = (statuses.level, is_high, statuses.key_gas_failed)
+    return list(map(_action, *[column.tolist() for column in columns]))
+
+
+def _action(level: Level, is_high: bool, key_gas_failed: bool) -> str:
+    if is_high:
+        return _ACTIONS[level] if key_gas_failed else _CARBON_OXIDES
+    return _CONFIRM if level > 1 else _ACTIONS[level]
 
 
 def skipped_tests(statuses: Statuses) -> list[list[SkippedTest]]:
-    values = statuses.values[:, :, OVER_TABLE_2:]
-    return list(map(_not_tested, *(values == values).T.reshape(-1, len(values)).tolist()))
+    values = statuses.values[:, :, OVER_TABLE_2:].swapaxes(1, 2).reshape(len(statuses.level), -1)
+    return list(starmap(_not_tested, (values == values).tolist()))
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,6 @@
 """The model's answers: as columns for many samples, and as one Verdict for each."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from typing import NamedTuple, Self, get_args
@@ -67,11 +67,18 @@ class Verdict(Struct, gc=False):
 class _Sources(NamedTuple):
     """What the branches said of some of a table's rows."""
 
-    rows: Ints
+    rows: Sequence[int]
     names: list[str]
     votes: Floats
     committed: Floats
     level: Ints
+
+    def only(self, wanted: Container[int]) -> "_Sources":
+        kept = [index for index, row in enumerate(self.rows) if row in wanted]
+        if len(kept) == len(self.rows):
+            return self
+        rows = [self.rows[index] for index in kept]
+        return _Sources(rows, self.names, self.votes[kept], self.committed[kept], self.level[kept])
 
 
 @dataclass(slots=True)
@@ -101,9 +108,7 @@ class VerdictTable:
         ranking = (-chances).argsort(axis=1)
         # Whatever threshold a model was given, healthy oil has one candidate.
         candidates = np.add.reduce(chances >= max(weights.candidate_threshold, HEALTHY_RISK), 1)
-        sources = _Sources(
-            np.arange(len(votes)), list(weights.strength), votes, fused.committed, level
-        )
+        sources = _Sources(range(len(votes)), list(weights.strength), votes, fused.committed, level)
         figures = _rounded(np.concatenate(columns, axis=1))
         return cls(ranking[:, 0], atypical, figures, ranking, np.maximum(candidates, 1), [sources])
 
@@ -127,7 +132,7 @@ class VerdictTable:
         self._ranking[chosen] = part._ranking
         self._candidates[chosen] = part._candidates
         rows = np.flatnonzero(chosen)
-        self._sources += [s._replace(rows=rows[s.rows]) for s in part._sources]
+        self._sources += [s._replace(rows=rows[s.rows].tolist()) for s in part._sources]
 
     @property
     def probabilities(self) -> Floats:
@@ -156,7 +161,7 @@ class VerdictTable:
         ranked, counts = _NAMES.take(self._ranking).tolist(), self._candidates.tolist()
         return [names[:count] for names, count in zip(ranked, counts, strict=True)]
 
-    def rows(self, with_branches: Sequence[int] | None = None) -> list[Verdict]:
+    def rows(self, with_branches: Container[int] | None = None) -> list[Verdict]:
         """Branches take over half of the time, so they can be left out of all but some rows."""
         verdicts = list(
             map(
@@ -171,12 +176,10 @@ class VerdictTable:
                 self.atypical.tolist(),
             )
         )
-        wanted = np.full(len(verdicts), with_branches is None)
-        wanted[with_branches or []] = True
         for sources in self._sources:
-            chosen = wanted[sources.rows]
-            found = _branches(sources, chosen)
-            for row, branches in zip(sources.rows[chosen].tolist(), found, strict=True):
+            if with_branches is not None:
+                sources = sources.only(with_branches)
+            for row, branches in zip(sources.rows, _branches(sources), strict=True):
                 verdicts[row].branches = branches
         return verdicts
 
@@ -185,16 +188,15 @@ def no_verdict() -> Verdict:
     return _NO_VERDICT
 
 
-def _branches(sources: _Sources, chosen: Bools) -> list[dict[str, Branch]]:
+def _branches(sources: _Sources) -> list[dict[str, Branch]]:
     # No source is ever wholly sure, and rounding must not say that one is.
-    committed = np.minimum(_rounded(sources.committed[chosen]), 1 - 1 / _STEPS)
-    *weights, level_weights = committed.T.tolist()
-    votes, levels = _rounded(sources.votes[chosen]).swapaxes(0, 1).tolist(), sources.level[chosen]
+    *weights, level_weights = np.minimum(_rounded(sources.committed), 1 - 1 / _STEPS).T.tolist()
+    votes, levels = _rounded(sources.votes).swapaxes(0, 1).tolist(), sources.level.tolist()
     found: list[dict[str, Branch]] = [{} for _ in level_weights]
     for name, own_votes, own_weights in zip(sources.names, votes, weights, strict=True):
         for branches, vote, weight in zip(found, own_votes, own_weights, strict=True):
             branches[name] = {"probabilities": _by_class(vote), "weight": weight}
-    for branches, level, weight in zip(found, levels.tolist(), level_weights, strict=True):
+    for branches, level, weight in zip(found, levels, level_weights, strict=True):
         if level != _BETWEEN:
             branches["gas_level"] = {"probabilities": _LEVEL_VOTES[level], "weight": weight}
     return found

@@ -10,7 +10,7 @@ import numpy as np
 
 from faultgas.domain.arrays import Bools, Floats, Ints
 from faultgas.domain.diagnosis import Level, Test
-from faultgas.domain.gases import C2H2, N2, O2
+from faultgas.domain.gases import C2H2, KEY_GASES, N2, O2
 
 # A row for each of FAULT_GASES. Columns: O2/N2 <= 0.2 at an age that is unknown, under 10, 10 to
 # 30 and over 30 years; then the same four for O2/N2 > 0.2.
@@ -89,7 +89,8 @@ _HALVES = np.arange(len(TABLE_1)) // UNKNOWN
 #: (columns, 7, 4): each gas's limit in each test, with rates as for 4-9 months.
 _LIMITS = np.stack([TABLE_1, TABLE_2, TABLE_3[_HALVES], TABLE_4[_HALVES, 0]], axis=2)
 _LIMITS_OF_LONG_RATES = TABLE_4[_HALVES, 1]
-_LEVEL_IF_FAILED = np.tile([level for _, _, level in TESTS], _GASES).astype(np.int8)
+_LEVELS_ALONE = np.array([0 if name == "level" else np.nan for name, _, _ in TESTS])
+_LEVEL_IF_FAILED = np.tile([level for _, _, level in TESTS], (_GASES, 1)).astype(np.int8)
 
 
 @dataclass(slots=True)
@@ -101,6 +102,8 @@ class Statuses:
     values: Floats
     limits: Floats
     failed: Bools
+    #: Whether any of the five key gases failed any test.
+    key_gas_failed: Bools
 
 
 def table_column(ppm: Sequence[float], age_years: float | None, was_breathing: bool = False) -> int:
@@ -119,8 +122,7 @@ def dga_status(ppm: Floats, columns: Sequence[int], trends: Trends | None = None
     """For (n, 7 or more) gases and the `table_column` of each. Tables 3 and 4 need `trends`."""
     column = np.array(columns, dtype=np.intp)
     limits = _LIMITS.take(column, axis=0)
-    values = np.full(limits.shape, np.nan)
-    values[:, :, OVER_TABLE_1] = values[:, :, OVER_TABLE_2] = ppm[:, :_GASES]
+    values = ppm[:, :_GASES, None] + _LEVELS_ALONE
     if trends:
         values[:, :, OVER_CHANGE], values[:, :, OVER_RATE] = trends.change, trends.rate
         is_long = trends.years >= 10 / 12
@@ -131,5 +133,6 @@ def dga_status(ppm: Floats, columns: Sequence[int], trends: Trends | None = None
     if trends:
         fitted_rise = trends.rate[:, C2H2] * trends.years[:, C2H2]
         failed[:, C2H2, OVER_RATE] &= fitted_rise > ACETYLENE_DEAD_BAND + 1e-6
-    levels = failed.reshape(len(ppm), len(_LEVEL_IF_FAILED)) * _LEVEL_IF_FAILED
-    return Statuses(levels.max(axis=1, initial=1), values, limits, failed)
+    level = np.maximum.reduce(failed * _LEVEL_IF_FAILED, (1, 2), initial=1)
+    key_gas_failed = np.logical_or.reduce(failed[:, : len(KEY_GASES)], (1, 2))
+    return Statuses(level, values, limits, failed, key_gas_failed)
