@@ -9,6 +9,7 @@ import pytest
 
 from faultgas.diagnosis.course import Course, Event, EventKind, Unit, in_order
 from faultgas.diagnosis.ranks import RANK
+from faultgas.diagnosis.state import read_state, write_state
 from faultgas.domain.compartments import COMPARTMENTS, TAP_CHANGERS
 from faultgas.domain.fluids import FLUIDS
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
@@ -164,9 +165,8 @@ def test_any_equipment_with_any_events_gives_answers_that_can_be_stored(diagnose
         events = [Event(kind, rng.choice(samples).sampled_at) for kind in get_args(EventKind)]
         unit = Unit(1990, rng.choice(FLUIDS), rng.choice([None, *TAP_CHANGERS]), rng.random() < 0.3)
         courses.append(Course(unit, None, sorted(samples + rng.sample(events, 3), key=in_order)))
-    for course, progress in zip(courses, diagnoser.advance(courses), strict=True):
-        (again,) = diagnoser.outline([Course(course.unit, progress.state, [])])
-        assert again.state == progress.state
+    for progress in diagnoser.advance(courses):
+        assert write_state(*read_state(progress.state)) == progress.state
         for found in (*progress.answers, progress.condition):
             assert json.dumps(found, allow_nan=False).encode("latin-1")
             assert not {"nan", "inf"} & set(found["reason"].split()), found["reason"]

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from faultgas.alarms.alarm import Headline, Kind
 from faultgas.alarms.life_cycle import Cause, Concern
 from faultgas.domain.compartments import COMPARTMENT_NAMES
-from faultgas.domain.diagnosis import Condition
+from faultgas.domain.diagnosis import ShortCondition
 from faultgas.domain.faults import Family, Priority
 
 _GAS_LEVELS: dict[Priority | None, int] = {"investigate": 1, "urgent": 2}
@@ -24,7 +24,7 @@ _CHECK_UNIT = "Check the unit and its protection, and sample it at once. Then ch
 
 
 def concerns(
-    conditions: Sequence[Condition], in_service: bool, outages: Mapping[str, str]
+    conditions: Sequence[ShortCondition], in_service: bool, outages: Mapping[str, str]
 ) -> dict[Kind, Concern | None]:
     """`conditions` are the compartments', worst first; `outages` are problems by monitor.
 
@@ -37,7 +37,7 @@ def concerns(
     }
 
 
-def _gas(alarming: Sequence[Condition]) -> Concern | None:
+def _gas(alarming: Sequence[ShortCondition]) -> Concern | None:
     if not alarming:
         return None
     causes = {}
@@ -67,7 +67,7 @@ def _gas(alarming: Sequence[Condition]) -> Concern | None:
     return Concern(headline, causes)
 
 
-def _monitor(conditions: Sequence[Condition], outages: Mapping[str, str]) -> Concern | None:
+def _monitor(conditions: Sequence[ShortCondition], outages: Mapping[str, str]) -> Concern | None:
     causes = {}
     for monitor, problem in sorted(outages.items()):
         news = f"The monitor {monitor} cannot be read: {problem.rstrip('.')}."
@@ -101,11 +101,11 @@ def _monitor(conditions: Sequence[Condition], outages: Mapping[str, str]) -> Con
     return Concern(_upkeep(reason, _CHECK_MONITOR, troubled), causes)
 
 
-def _has_never_worked(condition: Condition) -> bool:
+def _has_never_worked(condition: ShortCondition) -> bool:
     return condition["quality"] == "suspect" and condition["last_sampled_at"] is None
 
 
-def _overdue(late: Sequence[Condition]) -> Concern | None:
+def _overdue(late: Sequence[ShortCondition]) -> Concern | None:
     if not late:
         return None
     reason = " ".join(
@@ -118,7 +118,7 @@ def _overdue(late: Sequence[Condition]) -> Concern | None:
 
 
 def _upkeep(
-    reason: str, advice: str, conditions: Sequence[Condition], priority: Priority = "watch"
+    reason: str, advice: str, conditions: Sequence[ShortCondition], priority: Priority = "watch"
 ) -> Headline:
     if len(conditions) != 1:
         return Headline(priority, reason, advice)
@@ -126,5 +126,5 @@ def _upkeep(
     return Headline(priority, reason, advice, None, only["compartment"], only["position"])
 
 
-def _place(condition: Condition) -> str:
+def _place(condition: ShortCondition) -> str:
     return f"{COMPARTMENT_NAMES[condition['compartment']]} {condition['position'] or ''}".strip()

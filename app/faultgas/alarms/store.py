@@ -5,9 +5,9 @@ Locks are taken in one order: assets, and then alarms.
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from copy import deepcopy
 from datetime import UTC, datetime
 
+import msgspec
 from sqlalchemy import Connection
 
 from faultgas.access import audit
@@ -21,7 +21,7 @@ from faultgas.alarms.requests import Seen, Shelving
 from faultgas.db.alarm_tables import STANDING, alarms, monitor_outages
 from faultgas.db.schema import from_ticks, to_ticks
 from faultgas.db.upsert import upsert
-from faultgas.domain.diagnosis import Condition
+from faultgas.domain.diagnosis import ShortCondition
 from faultgas.domain.errors import ConflictError
 from faultgas.fleet.standing import URGENCY, Change
 from faultgas.fleet.store import Fleet
@@ -148,7 +148,7 @@ def _is_calm(change: Change) -> bool:
     return bool(after and after.urgency > URGENCY["investigate"] and after.quality != "suspect")
 
 
-def _is_late(kind: Kind, conditions: Sequence[Condition]) -> bool:
+def _is_late(kind: Kind, conditions: Sequence[ShortCondition]) -> bool:
     return kind == "overdue" or (kind == "monitor" and any(c["stale"] for c in conditions))
 
 
@@ -156,12 +156,12 @@ def _followed(
     alarm: AlarmRecord, concern: Concern | None, moment: Moment, silent: bool
 ) -> list[Step]:
     """Empty if nothing about the alarm has changed."""
-    before = deepcopy(alarm)
+    before, was_silent = msgspec.json.encode(alarm), alarm.silent
     alarm.silent = silent
     transition = life_cycle.follow(alarm, concern, moment)
-    if before.silent and not silent and alarm.present and not transition:
+    if was_silent and not silent and alarm.present and not transition:
         transition = life_cycle.return_to_service(alarm, moment.now)
-    return [(alarm, transition)] if alarm != before else []
+    return [(alarm, transition)] if msgspec.json.encode(alarm) != before else []
 
 
 def _begun(

@@ -16,7 +16,14 @@ from faultgas.diagnosis.ranks import ALARMS, RANK
 from faultgas.diagnosis.state import Latest, OpenFinding, Record, Series, Standing
 from faultgas.diagnosis.step import bad_channels, due_from, open_findings
 from faultgas.diagnosis.wording import finding_reason
-from faultgas.domain.diagnosis import CompartmentOutline, Condition, Diagnosis, Finding
+from faultgas.domain.diagnosis import (
+    AnyCondition,
+    CompartmentOutline,
+    Condition,
+    Diagnosis,
+    Finding,
+    ShortCondition,
+)
 from faultgas.domain.gases import FAULT_GASES, KEY_GASES
 from faultgas.domain.samples import Sample
 from faultgas.standards.profiles import Profile
@@ -24,7 +31,7 @@ from faultgas.standards.profiles import Profile
 _AWAIT = "Look at the monitor's next reading. If none comes, check the unit and sample it at once."
 _SILENT = "Check the monitor and its link, and take a laboratory sample if it stays silent."
 _OUT_OF_USE = ("failed", "missing")
-_Timed = TypeVar("_Timed", Condition, CompartmentOutline)
+_Timed = TypeVar("_Timed", Condition, ShortCondition, CompartmentOutline)
 
 
 def condition_cases(record: Record, profile: Profile) -> list[Case]:
@@ -137,7 +144,7 @@ def _finding(finding: OpenFinding, profile: Profile) -> Finding:
     }
 
 
-def worst_of(conditions: Sequence[Condition]) -> Condition:
+def worst_of(conditions: Sequence[AnyCondition]) -> AnyCondition:
     """An asset's condition, from one or more compartments'.
 
     It is the worst one's, but for the times that fall due first and for a suspect monitor.
@@ -161,7 +168,7 @@ def worst_of(conditions: Sequence[Condition]) -> Condition:
     return worst
 
 
-def _gravity(condition: Condition) -> tuple[int, bool, float, str, str]:
+def _gravity(condition: CompartmentOutline) -> tuple[int, bool, float, str, str]:
     """At one priority the main tank comes first."""
     compartment = condition["compartment"]
     return (
@@ -173,7 +180,7 @@ def _gravity(condition: Condition) -> tuple[int, bool, float, str, str]:
     )
 
 
-def _outline(condition: Condition) -> CompartmentOutline:
+def _outline(condition: CompartmentOutline) -> CompartmentOutline:
     return {
         "compartment": condition["compartment"],
         "position": condition["position"],
@@ -192,7 +199,7 @@ def _outline(condition: Condition) -> CompartmentOutline:
     }
 
 
-def at_time(condition: Condition, now: datetime, stale_after: timedelta) -> Condition:
+def at_time(condition: AnyCondition, now: datetime, stale_after: timedelta) -> AnyCondition:
     """A copy whose `stale`, `overdue` and `quality` hold at `now`. If stale, its words say so."""
     today, heard_by = now.astimezone(UTC).date().isoformat(), now - stale_after
 

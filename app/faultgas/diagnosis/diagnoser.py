@@ -171,7 +171,7 @@ class Diagnoser:
         batch = Batch(self.model, cases, judged, set(worded))
         answerer = Answerer(batch, worded, self.model.version)
 
-        for run, rows in zip(runs, candidates, strict=True):
+        for course, run, rows in zip(courses, runs, candidates, strict=True):
             record, standing = run.follower.record, run.standing
             run.settle(cases, batch.calm_priorities)
             condition = None
@@ -182,7 +182,8 @@ class Diagnoser:
                 diagnosis = answerer.diagnosis(row, judgement)
                 condition = as_condition(diagnosis, cases[row], record, standing)
             answers = [answer(answerer, row, batch.judgement(row)) for row in run.answered]
-            state = write_state(record, standing)
+            unchanged = None if course.items else course.state
+            state = unchanged or write_state(record, standing)
             yield Progress(state, answers, condition, run.checkpoints, run.changes)
 
 

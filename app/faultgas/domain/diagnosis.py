@@ -1,7 +1,7 @@
 """The shape of a diagnosis. These types are what the code builds and what OpenAPI publishes."""
 
 from http import HTTPStatus
-from typing import Literal, NotRequired
+from typing import Literal, NotRequired, TypeVar
 
 from typing_extensions import TypedDict
 
@@ -201,6 +201,19 @@ class Condition(Diagnosis):
     channels: dict[str, Channel]
     #: Worst first.
     compartments: list[CompartmentOutline]
+
+
+class ShortCondition(CompartmentOutline):
+    """What alarms need of a condition. It is read in a third of the time."""
+
+    advice: str
+    warnings: list[Notice]
+    last_sampled_at: str | None
+    channels: dict[str, Channel]
+    compartments: list[CompartmentOutline]
+
+
+AnyCondition = TypeVar("AnyCondition", Condition, ShortCondition)
 
 
 class Problem(TypedDict):

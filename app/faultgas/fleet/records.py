@@ -122,10 +122,7 @@ class SampleRecord(Struct, gc=False):
 
 
 def reading_of(sample: Sample) -> str:
-    fields = sample.fields()
-    fields.pop("sampled_at", None)
-    fields.pop("source", None)
-    return orjson.dumps(fields).decode()
+    return orjson.dumps(replace(sample, sampled_at=None, source=None).fields()).decode()
 
 
 def stored_sample(reading: str, at: int, source: Source | None) -> Sample:

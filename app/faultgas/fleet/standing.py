@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple, Self
 
+import msgspec
 import orjson
 from msgspec import Struct
 from sqlalchemy import Connection
@@ -14,7 +15,7 @@ from sqlalchemy import Connection
 from faultgas.db.schema import to_ticks
 from faultgas.diagnosis.conditions import at_time, worst_of
 from faultgas.diagnosis.ranks import ALARMS
-from faultgas.domain.diagnosis import Condition, Quality
+from faultgas.domain.diagnosis import AnyCondition, Condition, Quality, ShortCondition
 from faultgas.domain.faults import PRIORITIES, Fault, Priority
 
 #: The most urgent first. An asset without a priority sorts last.
@@ -22,6 +23,7 @@ BY_URGENCY: tuple[Priority | None, ...] = (*reversed(PRIORITIES), None)
 URGENCY = {priority: n for n, priority in enumerate(BY_URGENCY)}
 
 _EVE_OF_1970 = date(1969, 12, 31)
+_read_short_condition = msgspec.json.Decoder(ShortCondition).decode
 
 
 class Standing(NamedTuple):
@@ -96,9 +98,9 @@ class Change(Struct, gc=False):
         return self.after is not None and self.after.in_service
 
     @property
-    def conditions(self) -> list[Condition]:
+    def conditions(self) -> list[ShortCondition]:
         """Each compartment's as of now, worst first. Each use reads them anew."""
-        own = list(map(orjson.loads, self.stored))
+        own = list(map(_read_short_condition, self.stored))
         if len(own) > 1:
             return present_conditions(own, self.in_service, self.stale_after)[1]
         return [_as_of_now(one, self.in_service, self.stale_after) for one in own]
@@ -109,8 +111,8 @@ Watcher = Callable[[Connection, Sequence[Change]], None]
 
 
 def present_conditions(
-    own: Sequence[Condition], in_service: bool, stale_after: timedelta
-) -> tuple[Condition | None, list[Condition]]:
+    own: Sequence[AnyCondition], in_service: bool, stale_after: timedelta
+) -> tuple[AnyCondition | None, list[AnyCondition]]:
     """An asset's condition as of now, and each of its compartments', worst first."""
     if not own:
         return None, []
@@ -120,7 +122,7 @@ def present_conditions(
     return whole, [_as_of_now(condition, in_service, stale_after) for condition in ranked]
 
 
-def _as_of_now(condition: Condition, in_service: bool, stale_after: timedelta) -> Condition:
+def _as_of_now(condition: AnyCondition, in_service: bool, stale_after: timedelta) -> AnyCondition:
     condition = at_time(condition, datetime.now(UTC), stale_after)
     if not in_service:  # Nobody samples it.
         for found in (condition, *condition["compartments"]):

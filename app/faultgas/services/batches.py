@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
 
+from faultgas.diagnosis.diagnoser import CHUNK
 from faultgas.domain.diagnosis import Diagnosis, Failure, failure
 from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.samples import Sample, parse_sample
@@ -26,7 +27,7 @@ class Batch:
 def diagnose_each(
     items: Iterable[object], diagnose: Callable[[list[Sample]], list[Diagnosis]], max_history: int
 ) -> Iterator[Diagnosis | Failure]:
-    for some in batched(items):
+    for some in batched(items, CHUNK):
         batch = Batch(some, max_history)
         yield from batch.results(diagnose(batch.samples))
 
