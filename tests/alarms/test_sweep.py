@@ -58,6 +58,28 @@ def test_a_backlog_of_old_samples_alarms_only_if_it_stops_short(by_hand):
     assert raised == {("short_lab", "overdue"), ("short_monitor", "monitor")}
 
 
+def test_a_late_asset_is_reviewed_again_after_any_change_but_a_new_model(database_url, monkeypatch):
+    with closing(Services(Settings(database_url=database_url))) as services:
+        fleet, reviewed = services.fleet.store, []
+        store = Alarms(fleet, services.delivery.outbox)
+        monkeypatch.setattr(store, "review", reviewed.extend)
+        sweep = Sweep(fleet, store)
+
+        def reviews():
+            reviewed.clear()
+            for _ in range(2):
+                sweep.look()
+                sweep.review_some()
+            return sorted(reviewed)
+
+        add_samples(fleet, [Post.of(name, parse_sample(reading(900, "lab"))) for name in "AB"])
+        assert reviews() == ["A", "B"]
+        monkeypatch.setattr(fleet.diagnoser.model, "version", "another")
+        assert fleet.recompute() == 2
+        add_samples(fleet, [Post.of("B", parse_sample(reading(800, "lab")))])
+        assert reviews() == ["B"]
+
+
 def test_a_monitor_whose_clock_stays_days_behind_is_not_waited_for(by_hand, monkeypatch):
     monkeypatch.setattr("faultgas.alarms.sweep._MOST_LOOKS", 3)
     raised = [by_hand(T1=reading(days, "monitor")) for days in (9, 8, 7)]

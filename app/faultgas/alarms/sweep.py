@@ -9,6 +9,7 @@ left until it comes to rest: an on-delay, without which every backlog would rais
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -26,12 +27,19 @@ _AT_ONCE = 100
 _MOST_LOOKS = 150
 
 
+class _Seen(NamedTuple):
+    #: Only a late asset's.
+    revision: int | None
+    model_version: str | None
+    signs: tuple[object, ...]
+
+
 class Sweep:
     def __init__(self, fleet: Fleet, store: Alarms) -> None:
         self._fleet, self._store = fleet, store
         #: How each asset that may need an alarm, or has one, stood when it was last reviewed.
-        self._reviewed: dict[str, tuple[object, ...]] = {}
-        self._waiting: list[tuple[str, tuple[object, ...]]] = []
+        self._reviewed: dict[str, _Seen] = {}
+        self._waiting: list[tuple[str, _Seen]] = []
         #: Each late asset's revision at the last look, and for how many looks it has changed.
         self._late: dict[str, tuple[int, int]] = {}
 
@@ -49,15 +57,18 @@ class Sweep:
             assets.c.id.in_(sa.select(alarms.c.asset).where(STANDING, alarms.c.active)),
         )
         revision = sa.case((sa.or_(*late), assets.c.revision))
-        troubled = sa.select(assets.c.id, revision, *signs[:-1]).where(sa.or_(*signs))
+        troubled = sa.select(assets.c.id, revision, assets.c.model_version, *signs[:-1])
+        troubled = troubled.where(sa.or_(*signs))
         timed = (alarms.c.shelved_until <= ticks) | (alarms.c.held_until <= ticks)
         with self._fleet.reading() as connection:
             rows = connection.execute(troubled.order_by(assets.c.urgency)).all()
             due = connection.scalars(
                 sa.select(alarms.c.id).where(STANDING, timed).limit(10 * _AT_ONCE)
             ).all()
-        moving = self._moving({row[0]: row[1] for row in rows if row[1] is not None})
-        present = {row.id: tuple(row[1:]) for row in rows if row.id not in moving}
+        present = {row[0]: _Seen(row[1], row[2], tuple(row[3:])) for row in rows}
+        self._pass_over_recomputing(present)
+        for asset in self._moving(present):
+            del present[asset]
         self._reviewed = dict(self._reviewed.items() & present.items())
         self._waiting = [item for item in present.items() if item[0] not in self._reviewed]
         if due:
@@ -71,9 +82,21 @@ class Sweep:
             self._reviewed |= some
         return bool(self._waiting)
 
-    def _moving(self, revisions: Mapping[str, int]) -> set[str]:
+    def _pass_over_recomputing(self, present: Mapping[str, _Seen]) -> None:
+        """One change that brought another model can neither have ended a lateness nor begun one."""
+        for asset, now in present.items():
+            then = self._reviewed.get(asset)
+            if not then or then.model_version == now.model_version or then.signs != now.signs:
+                continue
+            if now.revision is None:
+                self._reviewed[asset] = now
+            elif now.revision - 1 == then.revision:
+                self._reviewed[asset], self._late[asset] = now, (now.revision, 0)
+
+    def _moving(self, present: Mapping[str, _Seen]) -> set[str]:
         before, self._late = self._late, {}
-        for asset, revision in revisions.items():
-            last, looks = before.get(asset, (None, 0))
-            self._late[asset] = revision, 0 if revision == last else (looks + 1) % _MOST_LOOKS
+        for asset, (revision, _, _) in present.items():
+            if revision is not None:
+                last, looks = before.get(asset, (None, 0))
+                self._late[asset] = revision, 0 if revision == last else (looks + 1) % _MOST_LOOKS
         return {asset for asset, (_, looks) in self._late.items() if looks}
