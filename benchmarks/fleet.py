@@ -31,6 +31,7 @@ from benchmarks.harness import (
 from benchmarks.postgres import running_postgres
 from benchmarks.samples import PATTERNS, fleet_csv, varied
 from faultgas.domain.gases import FAULT_GASES
+from faultgas.services.alarms import SWEEP_SECONDS
 
 #: `post.lua` puts each of this many monitors in the place of UNIT, in turn.
 MONITORS, CONNECTIONS = 200, 32
@@ -163,12 +164,19 @@ def _recomputing(start: Callable[..., AbstractContextManager[Server]]) -> float:
             database.execute("UPDATE assets SET model_version = 'another'")
         with start(FAULTGAS_DATA_DIR=folder) as server:
             server.call("/v1/assets?limit=1")
-            began = -1.0
-            while began != (began := server.cpu_seconds()):  # The alarms are reviewed at start-up.
-                time.sleep(1)
+            began = _cpu_once_at_rest(server)  # The alarms are reviewed at start-up.
             server.reconnect()
             assert json.loads(server.call("/v1/recompute", b""))["recomputed"] == 10_000
             return server.cpu_seconds() - began
+
+
+def _cpu_once_at_rest(server: Server) -> float:
+    """The alarm sweep looks at the fleet even then, and waits one look before it reviews."""
+    before = -1.0
+    while (now := server.cpu_seconds()) - before > 0.2:
+        before = now
+        time.sleep(2 * SWEEP_SECONDS)
+    return now
 
 
 def scale() -> None:

@@ -4,6 +4,7 @@
 """
 
 from datetime import UTC, datetime, timedelta
+from time import time_ns
 
 from sqlalchemy import (
     BigInteger,
@@ -186,4 +187,4 @@ def from_ticks(ticks: int) -> datetime:
 
 
 def ticks_now() -> int:
-    return to_ticks(datetime.now(UTC))
+    return time_ns() // 1000
