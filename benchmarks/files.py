@@ -11,7 +11,16 @@ from typing import NamedTuple
 
 from rustpy_xlsxwriter import write_worksheet
 
-from benchmarks.harness import BIN, Command, faultgas, pinned, released_command, report, seconds
+from benchmarks.harness import (
+    BIN,
+    Command,
+    faultgas,
+    in_turns,
+    pinned,
+    released_command,
+    report,
+    seconds,
+)
 from benchmarks.samples import fleet_csv
 
 ROWS = 100_000
@@ -37,7 +46,8 @@ def _cost(program: Command, source: Path, suffix: str) -> Cost:
 
 
 def _beside_the_release(name: str, source: Path, suffix: str) -> Cost:
-    ours, theirs = (_cost(p, source, suffix) for p in ([BIN / "faultgas"], released_command()))
+    runs = (partial(_cost, p, source, suffix) for p in ([BIN / "faultgas"], released_command()))
+    ours, theirs = map(min, in_turns(*runs))
     report(f"Command, {name}", ours.seconds, "s")
     report("Against release 0.1.0: time", ours.seconds / theirs.seconds, "×")
     report("Against release 0.1.0: peak memory", ours.megabytes / theirs.megabytes, "×")

@@ -23,6 +23,7 @@ from benchmarks.harness import (
     Server,
     faultgas,
     free_port,
+    in_turns,
     released,
     report,
     seconds,
@@ -59,11 +60,16 @@ def _readings(monitors: int, first: datetime, spacing: timedelta = _MINUTE) -> I
             yield dict(zip(FAULT_GASES, ppm, strict=True)) | stamp
 
 
-def _posting_rate(server: Server, path: str = POSTS, connections: int = CONNECTIONS) -> float:
+def _posting_rate(server: Server, path: str) -> float:
     """Readings a second. A short run comes first, so that every asset exists and has a state."""
     readings = _readings(MONITORS, datetime.now(UTC) - timedelta(days=1))
-    server.wrk(path, islice(readings, 40 * MONITORS), connections, 2)
-    return server.wrk(path, islice(readings, _PLENTY), connections)["rate"]
+    server.wrk(path, islice(readings, 40 * MONITORS), CONNECTIONS, 2)
+    return server.wrk(path, islice(readings, _PLENTY), CONNECTIONS)["rate"]
+
+
+def _posts_of(group: int) -> str:
+    """The path for monitors that no other group has."""
+    return POSTS.replace("UNIT", f"{group}-UNIT")
 
 
 def _store_only() -> AbstractContextManager[Server]:
@@ -74,11 +80,14 @@ def _store_only() -> AbstractContextManager[Server]:
 
 def stored() -> None:
     """200 monitors on 32 connections, one core, SQLite."""
-    with _store_only() as server:
-        plain = _posting_rate(server)
-    with faultgas() as server:
-        stateless = server.wrk("/v1/diagnose", islice(varied(), 20_000), CONNECTIONS)["rate"]
-        rate = _posting_rate(server)
+    samples, paths = list(islice(varied(), 20_000)), (_posts_of(n) for n in count())
+    with _store_only() as rival, faultgas() as ours:
+        runs = in_turns(
+            lambda: _posting_rate(rival, next(paths)),
+            lambda: _posting_rate(ours, next(paths)),
+            lambda: ours.wrk("/v1/diagnose", samples, CONNECTIONS)["rate"],
+        )
+    plain, rate, stateless = map(statistics.median, runs)
     report("A service that only stores each reading", plain, "readings/s")
     report("`/v1/diagnose`", stateless, "samples/s")
     report("Stored and diagnosed", rate, "readings/s")
@@ -117,10 +126,11 @@ def imports() -> None:
         firsts = count(10_000, 10_000)
 
         def taken(assets: int) -> float:
-            files = [fleet_csv(range(n, n + assets), 2000 // assets) for n in islice(firsts, 3)]
-            return min(seconds(partial(server.call, "/v1/import", file)) for file in files)
+            first = next(firsts)
+            file = fleet_csv(range(first, first + assets), 2000 // assets)
+            return seconds(partial(server.call, "/v1/import", file))
 
-        few, many = taken(20), taken(2000)
+        few, many = map(min, in_turns(partial(taken, 20), partial(taken, 2000), rounds=5))
     report("Importing 2,000 rows of 20 assets", few, "s")
     report("Importing 2,000 assets of one row", many / few, "times that", "≤ 3")
 
@@ -232,7 +242,7 @@ def postgresql() -> None:
                 ]
                 for server in servers:
                     server.call("/v1/assets")
-                paths = [POSTS.replace("UNIT", f"{n}-UNIT") for n in range(replicas)]
+                paths = map(_posts_of, range(replicas))
                 began = sum(server.cpu_seconds() for server in servers)
                 before, _ = _database_work(url)
                 rate = sum(clients.map(_posting_rate, servers, paths))

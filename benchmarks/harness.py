@@ -15,6 +15,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
+from typing import TypeVar
 
 HERE = Path(__file__).parent
 #: Kept between runs: MLServer's environment and the paper-size model.
@@ -27,6 +28,7 @@ WRK_SECONDS = 5
 RELEASE = "474b9ba"
 
 Command = Sequence[str | Path]
+Result = TypeVar("Result")
 
 
 def pinned(command: Command) -> Command:
@@ -52,6 +54,12 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         times.append(time.perf_counter() - began)
     return statistics.median(times)
+
+
+def in_turns(*runs: Callable[[], Result], rounds: int = 3) -> list[list[Result]]:
+    """Each run's results. They take turns, so that a slow spell of the machine falls on all."""
+    results = [[run() for run in runs] for _ in range(rounds)]
+    return list(map(list, zip(*results, strict=True)))
 
 
 @dataclass

@@ -1,17 +1,28 @@
 """The stateless service: single samples, batches, the two together, start-up and memory."""
 
 import json
-import statistics
 import subprocess
 import threading
 import time
+from contextlib import ExitStack
 from functools import partial
 from itertools import islice
+from statistics import median
 
 import numpy as np
 
 from benchmarks import rivals
-from benchmarks.harness import BIN, WRK_SECONDS, Server, faultgas, pinned, released, report, seconds
+from benchmarks.harness import (
+    BIN,
+    WRK_SECONDS,
+    Server,
+    faultgas,
+    in_turns,
+    pinned,
+    released,
+    report,
+    seconds,
+)
 from benchmarks.samples import varied
 from faultgas.diagnosis.levels import gas_levels
 from faultgas.diagnosis.loading import load_diagnoser
@@ -20,35 +31,30 @@ from faultgas.settings import BUNDLED_MODELS
 SINGLE, BATCH = "/v1/diagnose", "/v1/diagnose/batch"
 #: More than any server here answers in one run of wrk.
 SAMPLES = 200_000
-ROUNDS = 3
 
 
 def singles() -> None:
     samples = list(islice(varied(), SAMPLES))
-    with faultgas() as ours, released() as old, rivals.echo() as bare, rivals.paper_size() as paper:
-        servers = {"faultgas": ours, "Release 0.1.0": old}
-        servers |= {"FastAPI echo": bare, "Paper-size faultgas": paper}
-        # The servers take turns, so that a slow spell of the machine falls on all of them.
-        runs = [
-            {
-                (name, n): server.wrk(SINGLE, samples, n)
-                for n in (32, 1)
-                for name, server in servers.items()
-            }
-            for _ in range(ROUNDS)
-        ]
-        memory = ours.megabytes("VmHWM")
-    rate = {name: statistics.median(run[name, 32]["rate"] for run in runs) for name in servers}
-    latency = {name: statistics.median(run[name, 1]["p50"] for run in runs) for name in servers}
     bodies = list(map(rivals.mlserver_body, samples))
-    for batch, wait in rivals.MLSERVER_BATCHING:
-        with rivals.mlserver(batch, wait) as server:
-            name = (
-                f"MLServer, batches of {batch} in {wait * 1000:g} ms"
-                if batch
-                else "MLServer, no batching"
+    with ExitStack() as running:
+        starts = {"faultgas": faultgas, "Release 0.1.0": released, "FastAPI echo": rivals.echo}
+        starts["Paper-size faultgas"] = rivals.paper_size
+        servers = {name: running.enter_context(start()) for name, start in starts.items()}
+        loads = {
+            (name, n): partial(server.wrk, SINGLE, samples, n)
+            for n in (1, 32)
+            for name, server in servers.items()
+        }
+        for batch, wait in rivals.MLSERVER_BATCHING:
+            server = running.enter_context(rivals.mlserver(batch, wait))
+            batching = f"batches of {batch} in {wait * 1000:g} ms" if batch else "no batching"
+            loads[f"MLServer, {batching}", 32] = partial(
+                server.wrk, rivals.MLSERVER_PATH, bodies, 32
             )
-            rate[name] = max(server.wrk(rivals.MLSERVER_PATH, bodies, 32)["rate"] for _ in range(2))
+        runs = dict(zip(loads, in_turns(*loads.values()), strict=True))
+        memory = servers["faultgas"].megabytes("VmHWM")
+    rate = {name: median(r["rate"] for r in own) for (name, n), own in runs.items() if n == 32}
+    latency = {name: median(r["p50"] for r in runs[name, 1]) for name in servers}
     for name, value in rate.items():
         report(f"32 connections: {name}", value, "requests/s")
     best = max(value for name, value in rate.items() if name.startswith("MLServer"))
@@ -126,6 +132,6 @@ def start_up() -> None:
             server.call("/v1/assets")
             memory = server.megabytes()
     report("Importing fastapi, numpy, onnxruntime and sqlalchemy", imports, "s")
-    report("From the command to ready", statistics.median(times), "s")
-    report("Ready over the imports", statistics.median(times) / imports, "×", "≤ 2")
+    report("From the command to ready", median(times), "s")
+    report("Ready over the imports", median(times) / imports, "×", "≤ 2")
     report("Memory at rest, with the database open", memory, "MB", "< 200")
