@@ -22,11 +22,11 @@ from faultgas.diagnosis.periods import DAY, write_date, write_instant
 from faultgas.diagnosis.ranks import ALARMS
 from faultgas.diagnosis.state import Loss, OpenFinding
 from faultgas.diagnosis.status_report import (
-    actions_of,
+    action_of,
     no_status,
     reasons_of,
     report_status,
-    skipped_tests,
+    tests_run,
 )
 from faultgas.diagnosis.stepping_down import SURVEILLANCE
 from faultgas.diagnosis.unmodelled import scope_notices
@@ -52,11 +52,7 @@ class Answerer:
 
     def __init__(self, batch: Batch, rows: Sequence[int], model_version: str) -> None:
         self._batch, self._version = batch, model_version
-        self._actions = actions_of(batch.statuses)
-        self._skipped = skipped_tests(batch.statuses) if batch.whole else []
-        # A brief with a finding gives that as its reason.
-        explained = [row for row in rows if row in batch.whole or not batch.cases[row].findings]
-        self._reasons = reasons_of(batch.statuses, explained)
+        self._tests_run = tests_run(batch.ppm, batch.trends) if batch.whole else []
         self._methods = _methods(batch, rows)
 
     def brief(self, row: int, judgement: Judgement) -> Brief:
@@ -66,12 +62,11 @@ class Answerer:
         lead = findings[0] if findings and findings[0].priority == priority else None
         complete = not math.isnan(sum(sample.ppm[:_FIVE]))
 
-        warnings = [*sample.warnings]
+        status, warnings = self._batch.statuses[row], [*sample.warnings]
         if judgement.level is not None:
-            action = self._actions[row]
+            action = action_of(status)
             if sample.non_detects:
-                limits = TABLE_1[self._batch.columns[row]].tolist()
-                warnings += notices.coarse_non_detects(sample, limits)
+                warnings += notices.coarse_non_detects(sample, TABLE_1[status.column].tolist())
             _add_gas_notices(warnings, case, judgement, answers, complete)
         elif sample.has_signal:
             action = _OTHER_EQUIPMENT
@@ -85,8 +80,7 @@ class Answerer:
         if lead:
             reason = wording.finding_reason(lead, case.profile)
         else:
-            reasons = self._reasons.get(row, [])
-            reason = wording.calm_reason(case, priority, judgement.level, reasons, fault)
+            reason = wording.calm_reason(case, priority, judgement.level, reasons_of(status), fault)
         return Brief(
             priority,
             fault,
@@ -112,8 +106,7 @@ class Answerer:
         if brief.level is None:
             status = no_status(brief.action)
         else:
-            column, reasons = self._batch.columns[row], self._reasons[row]
-            status = report_status(brief.level, column, brief.action, reasons, self._skipped[row])
+            status = report_status(self._batch.statuses[row], brief.action, self._tests_run[row])
         return {
             "id": case.sample.id,
             "priority": brief.priority,

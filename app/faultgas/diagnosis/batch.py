@@ -3,16 +3,23 @@
 import math
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from itertools import compress
 
 import numpy as np
 from msgspec import Struct
 
 from faultgas.diagnosis import unmodelled
 from faultgas.diagnosis.case import Case
-from faultgas.diagnosis.changes import NO_PAST, find_trends
+from faultgas.diagnosis.changes import NO_PAST, Past, find_trends
 from faultgas.diagnosis.checks import resting
-from faultgas.diagnosis.levels import BETWEEN, HEALTHY, HIGH, LOW, levels_of_gas
+from faultgas.diagnosis.levels import (
+    BETWEEN,
+    HEALTHY,
+    HIGH,
+    LOW,
+    gas_level,
+    is_over_a_limit,
+    rising_gases,
+)
 from faultgas.diagnosis.ranks import ALARMS, RANK
 from faultgas.diagnosis.state import Gases, OpenFinding
 from faultgas.diagnosis.stepping_down import SURVEILLANCE
@@ -22,7 +29,14 @@ from faultgas.domain.faults import Priority
 from faultgas.domain.gases import C2H2, C2H6, CH4, GASES, KEY_GASES
 from faultgas.model.verdict_table import Verdict, no_verdict
 from faultgas.model.verdicts import Model
-from faultgas.standards.ieee import TABLE_1, dga_status, table_column
+from faultgas.standards.ieee import (
+    TABLE_1,
+    Status,
+    Trends,
+    add_trend_tests,
+    status_by_levels,
+    table_column,
+)
 from faultgas.standards.profiles import Profile
 
 #: Less new gas than this, in all, is too little to name a fault from.
@@ -61,23 +75,24 @@ class Batch:
     ) -> None:
         self.cases, self.whole = cases, whole
         self.modelled: list[bool] = []
-        #: Each case's column of IEEE's tables.
-        self.columns: list[int] = []
-        rows, pasts, has_history = [], [], False
+        self.statuses: list[Status] = []
+        rows, has_history = [], False
         for case in cases:
             modelled = case.profile.networks and case.sample.has_signal
             ppm, past = case.sample.ppm if modelled else _BLANK, case.past or NO_PAST
             self.modelled.append(modelled)
-            self.columns.append(table_column(ppm, case.age_years, past.was_breathing))
+            self.statuses.append(_status(ppm, case, past))
             rows.append(ppm)
-            pasts.append(past)
             if past.points:
                 has_history = True
         self.ppm = as_array(rows, len(GASES))
-        trends = find_trends(self.ppm, pasts) if has_history else None
-        self.statuses = dga_status(self.ppm, self.columns, trends)
-        self._levels: list[Level] = self.statuses.level.tolist()
-        self._gas_levels: list[int] = levels_of_gas(self.ppm, self.statuses, trends).tolist()
+        self.trends: Trends | None = None
+        if has_history:
+            self.trends = find_trends(self.ppm, [case.past or NO_PAST for case in cases])
+            rising = rising_gases(self.trends, *add_trend_tests(self.statuses, self.trends))
+            self._gas_levels = list(map(gas_level, rows, self.statuses, rising))
+        else:
+            self._gas_levels = list(map(gas_level, rows, self.statuses))
         self._namings: dict[int, Naming] = {}
         self._run_networks(model, answered)
         #: What each case calls for if it has no finding.
@@ -86,7 +101,7 @@ class Batch:
             self._look_past_resamples()
 
     def _run_networks(self, model: Model, answered: Sequence[int]) -> None:
-        levels, is_over = self._gas_levels, self.statuses.key_gas_failed.tolist()
+        levels, statuses = self._gas_levels, self.statuses
         # Five gases, their GasLevel and whether they are over a limit. A finding's gases are the
         # same from sample to sample, and a condition's are its last sample's: each is judged once.
         questions: dict[tuple[float, ...], int] = {}
@@ -94,7 +109,7 @@ class Batch:
         self._totals: dict[int, int] = {}
         self._named: dict[int, int] = {}
         # At status 1 a fault still calls for `watch`, and only the networks can name one.
-        in_total = [r for r, g in enumerate(levels) if g == BETWEEN and self._levels[r] == 1]
+        in_total = [r for r, g in enumerate(levels) if g == BETWEEN and statuses[r].level == 1]
         for row in answered:
             case = self.cases[row]
             naming = _naming(case) if case.findings else None
@@ -104,7 +119,7 @@ class Batch:
                 continue
             if levels[row] == HEALTHY and case.sample.non_detects:
                 # Acetylene is known to be absent only if its detection limit is low.
-                limit = TABLE_1[self.columns[row], C2H2]
+                limit = TABLE_1[statuses[row].column, C2H2]
                 levels[row] = LOW if case.sample.upper_bounds()[C2H2] > limit else HEALTHY
             if naming:
                 # A finding rules out `normal`.
@@ -114,21 +129,21 @@ class Batch:
                 in_total.append(row)
         for row in in_total:
             five = self.cases[row].sample.ppm[:_FIVE]
-            question = (*five, levels[row], is_over[row])
+            question = (*five, levels[row], is_over_a_limit(statuses[row]))
             self._totals[row] = questions.setdefault(question, len(questions))
         self._verdicts: list[Verdict] = []
         if questions:
             asked = as_array(list(questions), _FIVE + 2)
-            level, over = asked[:, _FIVE].astype(np.intp), asked[:, -1].astype(bool)
+            level, over_a_limit = asked[:, _FIVE].astype(np.intp), asked[:, -1].astype(bool)
             own = self._totals | self._named
             with_branches = {own[row] for row in self.whole if row in own}
-            self._verdicts = model.judge(asked[:, :_FIVE], level, over).rows(with_branches)
+            self._verdicts = model.judge(asked[:, :_FIVE], level, over_a_limit).rows(with_branches)
 
     def _calm_priority(self, row: int) -> Priority | None:
         case = self.cases[row]
         if not self.modelled[row]:
             return resting(case.profile, case.sample)[0] if case.sample.has_signal else None
-        if self._levels[row] > 1:
+        if self.statuses[row].level > 1:
             return "watch"
         if self._gas_levels[row] == BETWEEN and self._verdicts[self._totals[row]].is_a_fault:
             return "watch"
@@ -145,14 +160,12 @@ class Batch:
             for past in case.other_pasts
         ]
         if pairs:
-            rows, pasts = map(list, zip(*pairs, strict=True))
-            columns = [
-                table_column(self.cases[r].sample.ppm, self.cases[r].age_years, past.was_breathing)
-                for r, past in pairs
-            ]
-            statuses = dga_status(self.ppm[rows], columns, find_trends(self.ppm[rows], pasts))
-            for row in compress(rows, statuses.level > 1):
-                self.calm_priorities[row] = "watch"
+            statuses = [_status(self.cases[r].sample.ppm, self.cases[r], past) for r, past in pairs]
+            rows, pasts = zip(*pairs, strict=True)
+            add_trend_tests(statuses, find_trends(self.ppm[list(rows)], pasts))
+            for row, status in zip(rows, statuses, strict=True):
+                if status.level > 1:
+                    self.calm_priorities[row] = "watch"
 
     def judgement(self, row: int) -> Judgement:
         case, priority = self.cases[row], self.calm_priorities[row]
@@ -166,7 +179,7 @@ class Batch:
             verdict = verdicts[(self._named if naming else self._totals)[row]]
             if naming and naming.rests_on == "increase" and row in self.whole:
                 totals = verdicts[self._totals[row]]
-            return Judgement(priority, self._levels[row], verdict, totals, naming)
+            return Judgement(priority, self.statuses[row].level, verdict, totals, naming)
         if not sample.has_signal:
             return Judgement(priority, None, no_verdict(), None, None)
         five = sample.ppm[:_FIVE]
@@ -177,6 +190,10 @@ class Batch:
         else:
             naming = None
         return Judgement(priority, None, verdict, totals, naming)
+
+
+def _status(ppm: Sequence[float], case: Case, past: Past) -> Status:
+    return status_by_levels(ppm, table_column(ppm, case.age_years, past.was_breathing))
 
 
 def _naming(case: Case) -> Naming | None:

@@ -1,21 +1,23 @@
 """What the amount of gas settles before the networks see its pattern."""
 
+import math
+from collections.abc import Sequence
+from operator import gt
+
 import numpy as np
 
 from faultgas.diagnosis.causes import RELATIVE_ERROR
 from faultgas.domain.arrays import Bools, Floats, Ints
 from faultgas.domain.faults import GasLevel
-from faultgas.domain.gases import C2H2, FAULT_GASES, KEY_GASES
+from faultgas.domain.gases import C2H2, GASES, KEY_GASES
 from faultgas.standards.ieee import (
-    OVER_CHANGE,
-    OVER_RATE,
     OVER_TABLE_1,
     OVER_TABLE_2,
     TABLE_1,
     UNKNOWN,
-    Statuses,
+    Status,
     Trends,
-    dga_status,
+    status_by_levels,
 )
 from faultgas.standards.profiles import Profiles
 
@@ -27,38 +29,44 @@ LOW, BETWEEN, HIGH, HEALTHY = (
 _FIVE = len(KEY_GASES)
 #: The networks were trained under the built-in limits, so a utility's own do not move these.
 _ERROR_PPM = np.array(Profiles().choose().error_ppm)
-_TABLE_1_UNKNOWN = TABLE_1[UNKNOWN, :_FIVE]
+_TABLE_1_UNKNOWN: list[float] = TABLE_1[UNKNOWN, :_FIVE].tolist()
+_NONE_RISING = (False,) * _FIVE
 
 
-def levels_of_gas(ppm: Floats, statuses: Statuses, trends: Trends | None = None) -> Ints:
-    """The GasLevel of each sample. Only the five gases count."""
-    failed = statuses.failed[:, :_FIVE]
-    is_high = np.logical_or.reduce(failed[:, :, OVER_TABLE_2], 1)
+def gas_level(ppm: Sequence[float], status: Status, rising: Sequence[bool] = _NONE_RISING) -> int:
+    """A sample's GasLevel. `rising` is its row of `rising_gases`."""
+    if rising[C2H2]:
+        return HIGH
+    raised = True in rising
+    for gas, test, _, _ in status.failed:
+        if gas < _FIVE:
+            if test == OVER_TABLE_2:
+                return HIGH
+            raised = raised or test == OVER_TABLE_1
     # The sealed-unit column alone is too tolerant to rule a fault out.
-    raised = failed[:, :, OVER_TABLE_1] | (ppm[:, :_FIVE] > _TABLE_1_UNKNOWN)
-    if trends:
-        rising = _rising_gases(statuses, trends)
-        is_high |= rising[:, C2H2]
-        raised |= rising[:, :_FIVE]
-    levels = np.where((ppm[:, C2H2] > 0) | statuses.key_gas_failed, LOW, HEALTHY)
-    levels[np.logical_or.reduce(raised, 1)] = BETWEEN
-    levels[is_high] = HIGH
-    return levels
+    if raised or True in map(gt, ppm, _TABLE_1_UNKNOWN):
+        return BETWEEN
+    return LOW if ppm[C2H2] > 0 or is_over_a_limit(status) else HEALTHY
+
+
+def is_over_a_limit(status: Status) -> bool:
+    """Whether any of the five gases, which come first, fails any IEEE test."""
+    return status.failed[0][0] < _FIVE if status.failed else False
+
+
+def rising_gases(trends: Trends, over_change: Bools, over_rate: Bools) -> list[list[bool]]:
+    """Which of each sample's five gases fail a change or rate test by more than error explains."""
+    jumped = over_change & _beyond_error(trends.change, trends.previous)
+    climbing = over_rate & _beyond_error(trends.rate * trends.years, trends.origin)
+    rising: list[list[bool]] = (jumped | climbing)[:, :_FIVE].tolist()
+    return rising
 
 
 def gas_levels(ppm: Floats) -> Ints:
     """The GasLevel of (n, 5) gases, with no history and with O2/N2 and age unknown."""
-    gases = np.full((len(ppm), len(FAULT_GASES)), np.nan)
-    gases[:, :_FIVE] = ppm
-    return levels_of_gas(gases, dga_status(gases, [UNKNOWN] * len(ppm)))
-
-
-def _rising_gases(statuses: Statuses, trends: Trends) -> Bools:
-    """The gases that fail a change or rate test by more than error explains."""
-    jumped = _beyond_error(trends.change, trends.previous)
-    climbing = _beyond_error(trends.rate * trends.years, trends.origin)
-    failed = statuses.failed
-    return (failed[:, :, OVER_CHANGE] & jumped) | (failed[:, :, OVER_RATE] & climbing)
+    others = [math.nan] * (len(GASES) - _FIVE)
+    levels = [gas_level(five, status_by_levels(five + others, UNKNOWN)) for five in ppm.tolist()]
+    return np.array(levels, dtype=np.intp)
 
 
 def _beyond_error(rise: Floats, start: Floats) -> Bools:

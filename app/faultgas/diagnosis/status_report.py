@@ -1,13 +1,15 @@
 """The IEEE status of each sample in words: its reasons, the tests left out and what to do."""
 
 from functools import lru_cache
-from itertools import compress, starmap
+from itertools import compress
 
 import numpy as np
 
-from faultgas.domain.diagnosis import DgaStatus, Level, Reason, SkippedTest, Test
+from faultgas.diagnosis.levels import is_over_a_limit
+from faultgas.domain.arrays import Floats
+from faultgas.domain.diagnosis import DgaStatus, Reason, SkippedTest, Test
 from faultgas.domain.gases import FAULT_GASES
-from faultgas.standards.ieee import OVER_CHANGE, OVER_TABLE_2, TESTS, Statuses
+from faultgas.standards.ieee import OVER_CHANGE, TESTS, Status, Trends
 
 _COLUMNS = [
     f"O2/N2 {ratio}, age {age}"
@@ -36,55 +38,47 @@ def no_status(action: str) -> DgaStatus:
     }
 
 
-def report_status(
-    level: Level, column: int, action: str, reasons: list[Reason], skipped: list[SkippedTest]
-) -> DgaStatus:
+def report_status(status: Status, action: str, ran: list[bool]) -> DgaStatus:
+    """`ran` is the sample's row of `tests_run`."""
     return {
-        "level": level,
-        "reasons": reasons,
-        "not_tested": skipped,
+        "level": status.level,
+        "reasons": reasons_of(status),
+        "not_tested": _not_tested(*ran),
         "confirm_by_resampling": action is _CONFIRM,
-        "column": _COLUMNS[column],
+        "column": _COLUMNS[status.column],
         "action": action,
     }
 
 
-def reasons_of(statuses: Statuses, rows: list[int]) -> dict[int, list[Reason]]:
-    """The failed tests of each of these rows, gas by gas."""
-    reasons: dict[int, list[Reason]] = {row: [] for row in rows}
-    failed = statuses.failed
-    if len(rows) < len(failed):
-        failed = np.zeros_like(failed)
-        failed[rows] = statuses.failed[rows]
-    columns = (*failed.nonzero(), statuses.values[failed], statuses.limits[failed])
-    for row, gas, test, value, limit in zip(*[column.tolist() for column in columns], strict=True):
+def reasons_of(status: Status) -> list[Reason]:
+    reasons: list[Reason] = []
+    for gas, test, value, limit in status.failed:
         name, table, _ = TESTS[test]
-        reasons[row].append(
+        reasons.append(
             {"gas": FAULT_GASES[gas], "test": name, "value": value, "limit": limit, "table": table}
         )
     return reasons
 
 
-def actions_of(statuses: Statuses) -> list[str]:
-    is_high = np.logical_or.reduce(statuses.failed[:, :, :OVER_CHANGE], (1, 2))
-    columns = (statuses.level, is_high, statuses.key_gas_failed)
-    return list(map(_action, *[column.tolist() for column in columns]))
+def action_of(status: Status) -> str:
+    for _, test, _, _ in status.failed:
+        if test < OVER_CHANGE:
+            return _ACTIONS[status.level] if is_over_a_limit(status) else _CARBON_OXIDES
+    return _CONFIRM if status.failed else _ACTIONS[status.level]
 
 
-def _action(level: Level, is_high: bool, key_gas_failed: bool) -> str:
-    if is_high:
-        return _ACTIONS[level] if key_gas_failed else _CARBON_OXIDES
-    return _CONFIRM if level > 1 else _ACTIONS[level]
-
-
-def skipped_tests(statuses: Statuses) -> list[list[SkippedTest]]:
-    values = statuses.values[:, :, OVER_TABLE_2:].swapaxes(1, 2).reshape(len(statuses.level), -1)
-    return list(starmap(_not_tested, (values == values).tolist()))
+def tests_run(ppm: Floats, trends: Trends | None) -> list[list[bool]]:
+    """For each sample, which gases have a level; and then which have a change, and a rate."""
+    values = ppm[:, : len(FAULT_GASES)]
+    if trends is not None:
+        values = np.concatenate([values, trends.change, trends.rate], axis=1)
+    ran: list[list[bool]] = (values == values).tolist()
+    return ran
 
 
 @lru_cache(maxsize=1024)
 def _not_tested(*ran: bool) -> list[SkippedTest]:
-    """From the gases that have a level, and then a change, and a rate. Few samples differ."""
+    """Each test that could not run, for which gases, and why. Few samples differ in this."""
     reported, changed, rated = (
         set(compress(FAULT_GASES, ran[part * len(FAULT_GASES) :])) for part in range(3)
     )

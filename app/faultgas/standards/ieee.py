@@ -3,14 +3,17 @@
 A value equal to a limit is not over it.
 """
 
+from bisect import insort
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count, repeat
 
 import numpy as np
+from msgspec import Struct
 
-from faultgas.domain.arrays import Bools, Floats, Ints
+from faultgas.domain.arrays import Bools, Floats
 from faultgas.domain.diagnosis import Level, Test
-from faultgas.domain.gases import C2H2, KEY_GASES, N2, O2
+from faultgas.domain.gases import C2H2, N2, O2
 
 # A row for each of FAULT_GASES. Columns: O2/N2 <= 0.2 at an age that is unknown, under 10, 10 to
 # 30 and over 30 years; then the same four for O2/N2 > 0.2.
@@ -60,6 +63,12 @@ TABLE_4 = np.array(
     dtype=np.float64,
 )
 
+#: For each column: each gas, with its limits in Table 1 and Table 2.
+_COLUMNS: list[list[tuple[int, float, float]]] = [
+    list(zip(count(), table_1, table_2))
+    for table_1, table_2 in zip(TABLE_1.tolist(), TABLE_2.tolist(), strict=True)
+]
+
 
 @dataclass(slots=True)
 class Trends:
@@ -84,26 +93,13 @@ TESTS: tuple[tuple[Test, int, Level], ...] = (
 OVER_TABLE_1, OVER_TABLE_2, OVER_CHANGE, OVER_RATE = range(len(TESTS))
 
 
-_GASES = TABLE_1.shape[1]
-_HALVES = np.arange(len(TABLE_1)) // UNKNOWN
-#: (columns, 7, 4): each gas's limit in each test, with rates as for 4-9 months.
-_LIMITS = np.stack([TABLE_1, TABLE_2, TABLE_3[_HALVES], TABLE_4[_HALVES, 0]], axis=2)
-_LIMITS_OF_LONG_RATES = TABLE_4[_HALVES, 1]
-_LEVELS_ALONE = np.array([0 if name == "level" else np.nan for name, _, _ in TESTS])
-_LEVEL_IF_FAILED = np.tile([level for _, _, level in TESTS], (_GASES, 1)).astype(np.int8)
+class Status(Struct, gc=False):
+    """One sample's DGA status."""
 
-
-@dataclass(slots=True)
-class Statuses:
-    """The DGA status of n samples."""
-
-    level: Ints
-    #: (n, 7, 4), for each gas and each of TESTS. A value is NaN where its test cannot run.
-    values: Floats
-    limits: Floats
-    failed: Bools
-    #: Whether any of the five key gases failed any test.
-    key_gas_failed: Bools
+    column: int
+    level: Level
+    #: The gas, test, value and limit of each failed test, gas by gas.
+    failed: list[tuple[int, int, float, float]]
 
 
 def table_column(ppm: Sequence[float], age_years: float | None, was_breathing: bool = False) -> int:
@@ -118,21 +114,43 @@ def table_column(ppm: Sequence[float], age_years: float | None, was_breathing: b
     return column + (1 if age_years < 10 else 2 if age_years <= 30 else 3)
 
 
-def dga_status(ppm: Floats, columns: Sequence[int], trends: Trends | None = None) -> Statuses:
-    """For (n, 7 or more) gases and the `table_column` of each. Tables 3 and 4 need `trends`."""
-    column = np.array(columns, dtype=np.intp)
-    limits = _LIMITS.take(column, axis=0)
-    values = ppm[:, :_GASES, None] + _LEVELS_ALONE
-    if trends:
-        values[:, :, OVER_CHANGE], values[:, :, OVER_RATE] = trends.change, trends.rate
-        is_long = trends.years >= 10 / 12
-        np.copyto(limits[:, :, OVER_RATE], _LIMITS_OF_LONG_RATES[column], where=is_long)
-    failed = values > limits
-    # Whatever is over Table 2 is over Table 1 too, and only the higher counts.
-    failed[:, :, OVER_TABLE_1] &= ~failed[:, :, OVER_TABLE_2]
-    if trends:
-        fitted_rise = trends.rate[:, C2H2] * trends.years[:, C2H2]
-        failed[:, C2H2, OVER_RATE] &= fitted_rise > ACETYLENE_DEAD_BAND + 1e-6
-    level = np.maximum.reduce(failed * _LEVEL_IF_FAILED, (1, 2), initial=1)
-    key_gas_failed = np.logical_or.reduce(failed[:, : len(KEY_GASES)], (1, 2))
-    return Statuses(level, values, limits, failed, key_gas_failed)
+def status_by_levels(ppm: Sequence[float], column: int) -> Status:
+    """Tables 1 and 2. Whatever is over Table 2 is over Table 1 too, and only the higher counts."""
+    status = Status(column, 1, [])
+    for gas, table_1, table_2 in _COLUMNS[column]:
+        if ppm[gas] > table_1:
+            if ppm[gas] > table_2:
+                status.level = 3
+                status.failed.append((gas, OVER_TABLE_2, ppm[gas], table_2))
+            else:
+                status.level = 3 if status.level == 3 else 2
+                status.failed.append((gas, OVER_TABLE_1, ppm[gas], table_1))
+    return status
+
+
+def add_trend_tests(statuses: Sequence[Status], trends: Trends) -> tuple[Bools, Bools]:
+    """Tables 3 and 4. Gives the (n, 7) gases whose change, and whose rate, is over its limit."""
+    half = np.array([status.column // UNKNOWN for status in statuses])
+    change_limits = TABLE_3[half]
+    rate_limits = np.where(trends.years < 10 / 12, TABLE_4[half, 0], TABLE_4[half, 1])
+    over_change, over_rate = trends.change > change_limits, trends.rate > rate_limits
+    fitted_rise = trends.rate[:, C2H2] * trends.years[:, C2H2]
+    over_rate[:, C2H2] &= fitted_rise > ACETYLENE_DEAD_BAND + 1e-6
+    _add_failures(statuses, OVER_CHANGE, over_change, trends.change, change_limits)
+    _add_failures(statuses, OVER_RATE, over_rate, trends.rate, rate_limits)
+    return over_change, over_rate
+
+
+def _add_failures(
+    statuses: Sequence[Status], test: int, over: Bools, values: Floats, limits: Floats
+) -> None:
+    rows, gases = over.nonzero()
+    if not len(rows):
+        return
+    level = TESTS[test][2]
+    failures = zip(gases.tolist(), repeat(test), values[over].tolist(), limits[over].tolist())
+    for row, failure in zip(rows.tolist(), failures, strict=True):
+        status = statuses[row]
+        insort(status.failed, failure)
+        if level > status.level:
+            status.level = level
