@@ -52,4 +52,4 @@ def test_a_corrected_verdict_is_consistent_and_the_branches_keep_their_weight(ta
     for was, now in zip(before.rows(), after.rows(), strict=True):
         assert now.probabilities[now.candidates[0]] == max(now.probabilities.values())
         for name in ("lstm", "cnn", "dbn", "trees"):
-            assert now.branches[name] == was.branches[name]
+            assert now.branches()[name] == was.branches()[name]

@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from faultgas.diagnosis.levels import gas_levels
 from faultgas.domain.faults import FAMILIES, GasLevel
@@ -34,9 +35,11 @@ def test_whole_partial_and_empty_samples_get_in_a_batch_what_they_get_alone(diag
     over = level == GasLevel.HIGH
     table = diagnoser.model.judge(ppm, level, over)
     alone = [diagnoser.model.judge(ppm[[n]], level[[n]], over[[n]]).rows()[0] for n in range(5)]
-    assert table.rows() == alone
+    for together, own in zip(table.rows(), alone, strict=True):
+        assert together.branches() == own.branches()
+        assert replace(together, branches=own.branches) == own
     assert [FAMILIES.get(f) for f in table.faults()] == [*["discharge"] * 2, None, None, "normal"]
-    assert [list(v.branches)[:1] for v in alone] == [
+    assert [list(v.branches())[:1] for v in alone] == [
         ["duval_triangle_1"],
         ["lstm"],
         [],
@@ -44,14 +47,6 @@ def test_whole_partial_and_empty_samples_get_in_a_batch_what_they_get_alone(diag
         ["lstm"],
     ]
     assert diagnoser.model.judge(ppm[:0], level[:0]).rows() == []
-
-
-def test_branches_can_be_left_out_of_some_rows(diagnoser):
-    ppm = np.array([ARC, [NAN, 50, NAN, 200, 0], ARC, [NAN] * 5])
-    table = diagnoser.model.judge(ppm, np.full(4, GasLevel.HIGH), np.full(4, True))
-    every, some = table.rows(), table.rows(with_branches=[1, 2, 3])
-    assert some[1:] == every[1:]
-    assert [bool(verdict.branches) for verdict in some] == [False, True, True, False]
 
 
 def test_the_branches_fuse_by_dempsters_rule():

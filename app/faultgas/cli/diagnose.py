@@ -27,7 +27,6 @@ from faultgas.cli.terminal import (
 )
 from faultgas.diagnosis.loading import configured_diagnoser
 from faultgas.domain.errors import InvalidInputError
-from faultgas.garbage_collection import collect_garbage_less_often
 from faultgas.settings import Settings
 from faultgas.tables.plain_text import printable
 from faultgas.tables.results import Results, diagnose_rows
@@ -54,7 +53,6 @@ def run(arguments: argparse.Namespace, settings: Settings) -> int:
     form = _output_format(arguments.format, target)
     if target and target.exists() and arguments.file.exists() and target.samefile(arguments.file):
         raise InvalidInputError("The output would overwrite the input. Choose another name.")
-    collect_garbage_less_often()
     file = read_path(arguments.file, arguments, settings)
     diagnoser, _ = configured_diagnoser(settings)
     counts: Counts = Counter()

@@ -14,7 +14,6 @@ from faultgas.cli.reader_arguments import add_reader_arguments, read_path
 from faultgas.cli.terminal import BAD_ROWS, ERRORS_SHOWN, cause_of, file_lines, progress
 from faultgas.domain.errors import InvalidInputError
 from faultgas.fleet.importing import ImportReport, import_file
-from faultgas.garbage_collection import collect_garbage_less_often
 from faultgas.services.container import Services
 from faultgas.settings import Settings
 from faultgas.tables.plain_text import printable
@@ -35,7 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, settings: Settings) -> int:
-    collect_garbage_less_often()
     file = read_path(arguments.file, arguments, settings)
     name = printable(arguments.file.name)
     with closing(Services(settings)) as services, progress("Importing", len(file.rows)) as advance:

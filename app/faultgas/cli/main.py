@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pydantic import ValidationError
 
 from faultgas.domain.errors import FaultgasError, InvalidInputError
+from faultgas.garbage_collection import collect_garbage_less_often
 from faultgas.settings import Settings
 from faultgas.tables.messages import FileError, as_flag, worded
 from faultgas.tables.plain_text import printable
@@ -33,6 +34,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    collect_garbage_less_often()
     words = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(
         prog="faultgas", description="Diagnose transformer faults from dissolved gases."

@@ -30,9 +30,10 @@ from faultgas.diagnosis.status_report import (
 )
 from faultgas.diagnosis.stepping_down import SURVEILLANCE
 from faultgas.diagnosis.unmodelled import scope_notices
+from faultgas.domain.channels import GAS_INDEX
 from faultgas.domain.diagnosis import Diagnosis, Increase, Outline, Quality
 from faultgas.domain.faults import DESCRIPTIONS, FAMILIES, Priority
-from faultgas.domain.gases import FAULT_GASES, KEY_GASES
+from faultgas.domain.gases import KEY_GASES
 from faultgas.domain.samples import Notice
 from faultgas.standards.ieee import TABLE_1
 from faultgas.standards.limits import MethodSet
@@ -43,7 +44,6 @@ from faultgas.standards.profiles import Profile
 SURVEILLANCE_DAYS = 90
 
 _FIVE = len(KEY_GASES)
-_INDEX = {gas: index for index, gas in enumerate(FAULT_GASES)}
 _OTHER_EQUIPMENT = "IEEE C57.104 covers only mineral oil in a main tank."
 
 
@@ -119,13 +119,13 @@ class Answerer:
             "family": FAMILIES[brief.fault] if brief.fault else None,
             "description": brief.description,
             "rests_on": naming.rests_on if naming else "totals",
-            "increase": _increase(judgement) if naming and verdict.branches else None,
+            "increase": _increase(judgement) if naming and verdict.fault else None,
             "family_probabilities": verdict.family_probabilities,
             "probabilities": verdict.probabilities,
             "uncertainty": verdict.uncertainty,
             "conflict": verdict.conflict,
             "candidates": verdict.candidates,
-            "branches": verdict.branches,
+            "branches": verdict.branches(),
             "status": status,
             "methods": brief.methods,
             "paper": brief.paper,
@@ -238,7 +238,7 @@ def _severity_units(profile: Profile) -> list[tuple[int, float]]:
 def _amount(finding: OpenFinding, urgent_rise: Sequence[float]) -> float:
     if finding.kind == "check":
         return check_size(finding.gas, finding.level)
-    unit = urgent_rise[_INDEX[finding.gas]]
+    unit = urgent_rise[GAS_INDEX[finding.gas]]
     level = finding.level if finding.level > finding.value else finding.value
     new = level - finding.baseline if finding.baseline > 0 else level
     return new / unit if unit < math.inf else 1.0

@@ -1,7 +1,7 @@
 """Many cases judged together: the IEEE status and the networks each run once for all of them."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -68,10 +68,10 @@ class Judgement(Struct, gc=False):
 
 class Batch:
     """Every case gets its `calm_priorities`. Those `answered` get a fault too, and those `whole`
-    get the branches, and the verdict on the totals where the fault is named from other gases."""
+    also get the verdict on the totals, where the fault is named from other gases."""
 
     def __init__(
-        self, model: Model, cases: Sequence[Case], answered: Sequence[int], whole: Collection[int]
+        self, model: Model, cases: Sequence[Case], answered: Sequence[int], whole: Container[int]
     ) -> None:
         self.cases, self.whole = cases, whole
         self.modelled: list[bool] = []
@@ -135,9 +135,7 @@ class Batch:
         if questions:
             asked = as_array(list(questions), _FIVE + 2)
             level, over_a_limit = asked[:, _FIVE].astype(np.intp), asked[:, -1].astype(bool)
-            own = self._totals | self._named
-            with_branches = {own[row] for row in self.whole if row in own}
-            self._verdicts = model.judge(asked[:, :_FIVE], level, over_a_limit).rows(with_branches)
+            self._verdicts = model.judge(asked[:, :_FIVE], level, over_a_limit).rows()
 
     def _calm_priority(self, row: int) -> Priority | None:
         case = self.cases[row]

@@ -39,14 +39,16 @@ class Diagnoser:
 
     def diagnose(self, samples: Sequence[Sample]) -> list[Diagnosis]:
         """Each sample with its own `history`."""
-        diagnoses: list[Diagnosis] = []
+        return list(self.diagnoses(samples))
+
+    def diagnoses(self, samples: Sequence[Sample]) -> Iterator[Diagnosis]:
+        """As `diagnose`, but each is built only when it is asked for."""
         for start in range(0, len(samples), CHUNK):
             cases = [
                 self._after_history(sample) if sample.history else self._alone(sample, _NO_DETAILS)
                 for sample in samples[start : start + CHUNK]
             ]
-            diagnoses += map(whole_diagnosis, self._briefs(cases, True))
-        return diagnoses
+            yield from map(whole_diagnosis, self._briefs(cases, True))
 
     def diagnose_series(
         self,

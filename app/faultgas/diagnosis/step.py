@@ -21,13 +21,13 @@ from faultgas.diagnosis.memory import Memory
 from faultgas.diagnosis.periods import QUARTER
 from faultgas.diagnosis.ranks import RANK
 from faultgas.diagnosis.state import ChannelRecord, Latest, OpenFinding, Record, Series
+from faultgas.domain.channels import GAS_INDEX
 from faultgas.domain.gases import C2H2, FAULT_GASES
 from faultgas.domain.samples import Sample
 from faultgas.domain.values import Source
 from faultgas.standards.profiles import Profile
 
 _GASES = len(FAULT_GASES)
-_INDEX = {gas: index for index, gas in enumerate(FAULT_GASES)}
 
 
 def take_sample(
@@ -158,7 +158,7 @@ def due_from(record: Record, found: Sequence[OpenFinding], at: float) -> float:
     lead = found[0] if found and RANK[found[0].priority] > RANK["watch"] else None
     measured_at = -math.inf
     if record.lab and record.lab.latest:
-        measured_at = record.lab.tracks[_INDEX.get(lead.gas, C2H2) if lead else C2H2].measured_at
+        measured_at = record.lab.tracks[GAS_INDEX.get(lead.gas, C2H2) if lead else C2H2].measured_at
         if math.isinf(measured_at) and not lead:
             measured_at = record.lab.latest.at
     if lead:

@@ -72,7 +72,7 @@ def _verdict_of(votes: list[float], faulty: bool) -> Verdict:
         uncertainty=UNCERTAINTY,
         conflict=0.0,
         candidates=[fault for fault in ranked if family_votes[FAMILIES[fault]] > 0],
-        branches={"standards": branch},
+        branches=lambda: {"standards": branch},
         atypical=False,
     )
 

@@ -9,12 +9,12 @@ Meaning = TypeVar("Meaning")
 
 # Letters and digits part, so that FR3, FR-3 and FR 3 are one term. Chinese has no spaces.
 _TOKEN = re.compile(r"[0-9]+|[\u4e00-\u9fff]|[^\W0-9_\u4e00-\u9fff]+")
-_CAMEL = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
+CAMEL_CASE = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
 
 
 def tokens(text: str) -> tuple[str, ...]:
     """The words and numbers of a text, in lower case and without accents."""
-    plain = unicodedata.normalize("NFKD", _CAMEL.sub(" ", text.replace("™", " ")).casefold())
+    plain = unicodedata.normalize("NFKD", CAMEL_CASE.sub(" ", text.replace("™", " ")).casefold())
     return tuple(_TOKEN.findall("".join(c for c in plain if not unicodedata.combining(c))))
 
 

@@ -1,8 +1,8 @@
 """The model's answers: as columns for many samples, and as one Verdict for each."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from functools import partial
 from typing import NamedTuple, Self, get_args
 
 import numpy as np
@@ -42,7 +42,8 @@ class Verdict(Struct, gc=False):
     uncertainty: float
     conflict: float
     candidates: list[Fault]
-    branches: dict[str, Branch]
+    #: Built when asked for, since they are over half of the work and most callers need none.
+    branches: Callable[[], dict[str, Branch]]
     atypical: bool
 
     @property
@@ -71,14 +72,16 @@ class _Sources(NamedTuple):
     names: list[str]
     votes: Floats
     committed: Floats
-    level: Ints
+    level: list[int]
 
-    def only(self, wanted: Container[int]) -> "_Sources":
-        kept = [index for index, row in enumerate(self.rows) if row in wanted]
-        if len(kept) == len(self.rows):
-            return self
-        rows = [self.rows[index] for index in kept]
-        return _Sources(rows, self.names, self.votes[kept], self.committed[kept], self.level[kept])
+    def branches(self, index: int) -> dict[str, Branch]:
+        votes, weights = self.votes[index].tolist(), self.committed[index].tolist()
+        branches: dict[str, Branch] = {}
+        for number, name in enumerate(self.names):
+            branches[name] = {"probabilities": _by_class(votes[number]), "weight": weights[number]}
+        if (level := self.level[index]) != _BETWEEN:
+            branches["gas_level"] = {"probabilities": _LEVEL_VOTES[level], "weight": weights[-1]}
+        return branches
 
 
 @dataclass(slots=True)
@@ -108,7 +111,10 @@ class VerdictTable:
         ranking = (-chances).argsort(axis=1)
         # Whatever threshold a model was given, healthy oil has one candidate.
         candidates = np.add.reduce(chances >= max(weights.candidate_threshold, HEALTHY_RISK), 1)
-        sources = _Sources(range(len(votes)), list(weights.strength), votes, fused.committed, level)
+        # No source is ever wholly sure, and rounding must not say that one is.
+        committed = np.minimum(_rounded(fused.committed), 1 - 1 / _STEPS)
+        names = list(weights.strength)
+        sources = _Sources(range(len(votes)), names, _rounded(votes), committed, level.tolist())
         figures = _rounded(np.concatenate(columns, axis=1))
         return cls(ranking[:, 0], atypical, figures, ranking, np.maximum(candidates, 1), [sources])
 
@@ -161,9 +167,12 @@ class VerdictTable:
         ranked, counts = _NAMES.take(self._ranking).tolist(), self._candidates.tolist()
         return [names[:count] for names, count in zip(ranked, counts, strict=True)]
 
-    def rows(self, with_branches: Container[int] | None = None) -> list[Verdict]:
-        """Branches take over half of the time, so they can be left out of all but some rows."""
-        verdicts = list(
+    def rows(self) -> list[Verdict]:
+        branches: list[Callable[[], dict[str, Branch]]] = [dict] * len(self.fault)
+        for sources in self._sources:
+            for index, row in enumerate(sources.rows):
+                branches[row] = partial(sources.branches, index)
+        return list(
             map(
                 Verdict,
                 self.faults(),
@@ -172,34 +181,14 @@ class VerdictTable:
                 self.uncertainty.tolist(),
                 self.conflict.tolist(),
                 self.candidates(),
-                repeat({}),
+                branches,
                 self.atypical.tolist(),
             )
         )
-        for sources in self._sources:
-            if with_branches is not None:
-                sources = sources.only(with_branches)
-            for row, branches in zip(sources.rows, _branches(sources), strict=True):
-                verdicts[row].branches = branches
-        return verdicts
 
 
 def no_verdict() -> Verdict:
     return _NO_VERDICT
-
-
-def _branches(sources: _Sources) -> list[dict[str, Branch]]:
-    # No source is ever wholly sure, and rounding must not say that one is.
-    *weights, level_weights = np.minimum(_rounded(sources.committed), 1 - 1 / _STEPS).T.tolist()
-    votes, levels = _rounded(sources.votes).swapaxes(0, 1).tolist(), sources.level.tolist()
-    found: list[dict[str, Branch]] = [{} for _ in level_weights]
-    for name, own_votes, own_weights in zip(sources.names, votes, weights, strict=True):
-        for branches, vote, weight in zip(found, own_votes, own_weights, strict=True):
-            branches[name] = {"probabilities": _by_class(vote), "weight": weight}
-    for branches, level, weight in zip(found, levels, level_weights, strict=True):
-        if level != _BETWEEN:
-            branches["gas_level"] = {"probabilities": _LEVEL_VOTES[level], "weight": weight}
-    return found
 
 
 def _rounded(figures: Floats) -> Floats:

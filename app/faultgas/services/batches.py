@@ -2,13 +2,16 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from faultgas.diagnosis.diagnoser import CHUNK
-from faultgas.domain.diagnosis import Diagnosis, Failure, failure
+from faultgas.domain.diagnosis import Failure, failure
 from faultgas.domain.errors import InvalidInputError
 from faultgas.domain.samples import Sample, parse_sample
 from faultgas.domain.values import read_id
 from faultgas.tables.streams import batched
+
+Answer = TypeVar("Answer")
 
 
 class Batch:
@@ -18,15 +21,15 @@ class Batch:
         self._parsed = [_parse(item, max_history) for item in items]
         self.samples = [item for item in self._parsed if isinstance(item, Sample)]
 
-    def results(self, diagnoses: Iterable[Diagnosis]) -> list[Diagnosis | Failure]:
+    def results(self, diagnoses: Iterable[Answer]) -> list[Answer | Failure]:
         """The diagnoses of `samples`, with the failures back in their places."""
         rest = iter(diagnoses)
         return [next(rest) if isinstance(item, Sample) else item for item in self._parsed]
 
 
 def diagnose_each(
-    items: Iterable[object], diagnose: Callable[[list[Sample]], list[Diagnosis]], max_history: int
-) -> Iterator[Diagnosis | Failure]:
+    items: Iterable[object], diagnose: Callable[[list[Sample]], list[Answer]], max_history: int
+) -> Iterator[Answer | Failure]:
     for some in batched(items, CHUNK):
         batch = Batch(some, max_history)
         yield from batch.results(diagnose(batch.samples))

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from itertools import compress
 
 import numpy as np
+import orjson
+from orjson import Fragment
 
 from faultgas.diagnosis.diagnoser import Diagnoser
 from faultgas.diagnosis.loading import answers_probe
-from faultgas.domain.diagnosis import Diagnosis
 from faultgas.domain.errors import FieldError, InvalidInputError, TooLargeError, UnavailableError
 from faultgas.domain.gases import KEY_GASES
 from faultgas.domain.samples import Sample, parse_sample
@@ -38,7 +39,8 @@ class DiagnosisService:
         self._max_history, self._max_batch = settings.max_history, settings.max_batch
         self._diagnose_together = Coalescer(self._diagnose)
 
-    async def one(self, fields: object) -> Diagnosis:
+    async def one(self, fields: object) -> Fragment:
+        """A Diagnosis, as JSON."""
         sample = parse_sample(fields, self._max_history)
         if len(sample.history) < QUICK_SAMPLES:
             return (await self._diagnose_together([sample]))[0]
@@ -76,10 +78,13 @@ class DiagnosisService:
         if not answers_probe(self._diagnoser, self.manifest.probe):
             raise UnavailableError("The model does not give the answer recorded in its manifest.")
 
-    def _diagnose(self, samples: list[Sample]) -> list[Diagnosis]:
-        diagnoses = self._diagnoser.diagnose(samples)
-        self._metrics.count_diagnoses(diagnoses)
-        return diagnoses
+    def _diagnose(self, samples: list[Sample]) -> list[Fragment]:
+        """Each is written as JSON and freed while it is still in the processor's cache."""
+        written = []
+        for diagnosis in self._diagnoser.diagnoses(samples):
+            self._metrics.count_diagnoses([diagnosis])
+            written.append(Fragment(orjson.dumps(diagnosis)))
+        return written
 
 
 def _may_have_history(item: object) -> bool:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 
 from faultgas.domain.gases import ENGLISH_NAMES
+from faultgas.domain.phrases import CAMEL_CASE
 
 
 def plain(text: str) -> str:
@@ -273,7 +274,6 @@ _KNOWN = {
 # Chinese has no spaces, so it is split at the words known here, longest first.
 _WHOLE = sorted((word for word in _KNOWN if " " in word or word >= "一"), key=len, reverse=True)
 _WORD = re.compile("|".join([*_WHOLE, r"ppm\w?", r"[a-z0-9]+?(?=ppm)", r"[a-z0-9а-яμ]+", r"\w"]))
-_CAMEL = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
 _SPACED_FORMULA = re.compile(r"\b(c ?2 ?h ?[246]|ch ?4|co ?2|[hon] 2)\b")
 #: Formulas are often typed with the Cyrillic letters that look like C, H and O.
 _CYRILLIC_FORMULA = re.compile(r"\b(?:[сcнhоo]+\d)+[оo]?\b|^[сc][оo]\b")
@@ -281,6 +281,6 @@ _TO_LATIN = str.maketrans("сно", "cho")
 
 
 def words(header: str) -> list[str]:
-    spaced = " ".join(re.split(r"[\W_]+", plain(_CAMEL.sub(" ", header[:200]))))
+    spaced = " ".join(re.split(r"[\W_]+", plain(CAMEL_CASE.sub(" ", header[:200]))))
     spaced = _CYRILLIC_FORMULA.sub(lambda found: found[0].translate(_TO_LATIN), spaced)
     return _WORD.findall(_SPACED_FORMULA.sub(lambda found: found[0].replace(" ", ""), spaced))
