@@ -3,6 +3,7 @@
 import math
 from collections.abc import Container, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from msgspec import Struct
@@ -23,6 +24,7 @@ from faultgas.diagnosis.levels import (
 from faultgas.diagnosis.ranks import ALARMS, RANK
 from faultgas.diagnosis.state import Gases, OpenFinding
 from faultgas.diagnosis.stepping_down import SURVEILLANCE
+from faultgas.diagnosis.unmodelled import Question
 from faultgas.domain.arrays import as_array
 from faultgas.domain.diagnosis import Basis, Level
 from faultgas.domain.faults import Priority
@@ -95,6 +97,7 @@ class Batch:
             self._gas_levels = list(map(gas_level, rows, self.statuses))
         self._namings: dict[int, Naming] = {}
         self._run_networks(model, answered)
+        self._run_standards(answered)
         #: What each case calls for if it has no finding.
         self.calm_priorities = list(map(self._calm_priority, range(len(cases))))
         if has_history:
@@ -136,6 +139,21 @@ class Batch:
             asked = as_array(list(questions), _FIVE + 2)
             level, over_a_limit = asked[:, _FIVE].astype(np.intp), asked[:, -1].astype(bool)
             self._verdicts = model.judge(asked[:, :_FIVE], level, over_a_limit).rows()
+
+    def _run_standards(self, answered: Sequence[int]) -> None:
+        #: By a row, the question on its totals, and that on the other gases which name its fault.
+        self._for_standards: dict[int, tuple[Question, Question | None]] = {}
+        for row in answered:
+            if not self.modelled[row] and (case := self.cases[row]).sample.has_signal:
+                methods, naming = case.profile.methods, self._namings.get(row)
+                faulty = any(map(_shows_a_fault, case.findings))
+                on_totals = Question(methods, tuple(case.sample.ppm[:_FIVE]), faulty)
+                on_named = None
+                if naming and naming.rests_on != "totals":
+                    on_named = Question(methods, naming.gases, True)
+                self._for_standards[row] = on_totals, on_named
+        questions = filter(None, chain.from_iterable(self._for_standards.values()))
+        self._by_standards = unmodelled.verdicts(questions)
 
     def _calm_priority(self, row: int) -> Priority | None:
         case = self.cases[row]
@@ -180,14 +198,9 @@ class Batch:
             return Judgement(priority, self.statuses[row].level, verdict, totals, naming)
         if not sample.has_signal:
             return Judgement(priority, None, no_verdict(), None, None)
-        five = sample.ppm[:_FIVE]
-        faulty = any(map(_shows_a_fault, case.findings))
-        verdict = totals = unmodelled.verdict(case.profile, five, faulty)
-        if naming and naming.rests_on != "totals":
-            verdict = unmodelled.verdict(case.profile, naming.gases, True)
-        else:
-            naming = None
-        return Judgement(priority, None, verdict, totals, naming)
+        on_totals, on_named = self._for_standards[row]
+        verdict, totals = self._by_standards[on_named or on_totals], self._by_standards[on_totals]
+        return Judgement(priority, None, verdict, totals, naming if on_named else None)
 
 
 def _status(ppm: Sequence[float], case: Case, past: Past) -> Status:

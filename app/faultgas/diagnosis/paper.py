@@ -1,6 +1,7 @@
 """Paper ageing: furfural as a degree of polymerisation, its trend, and its finding."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 from statistics import linear_regression
 
 from msgspec.structs import replace
@@ -37,7 +38,7 @@ def paper_of(memory: Memory) -> Paper | None:
         sampled_on=date.isoformat() if date else None,
         degree_of_polymerisation=_degree(ppb),
         relation=RELATION,
-        trend_per_year=_trend(memory),
+        trend_per_year=_trend(memory.furfural),
         lowest=_degree(_ageing(memory)),
     )
 
@@ -51,7 +52,7 @@ def check_paper(profile: Profile, memory: Memory) -> Check:
     subject = f"Furfural is {figure(ppb)} ppb"
     if ppb > latest:
         subject = f"Furfural is {figure(latest)} ppb but has twice reached {figure(ppb)}"
-    trend = _trend(memory)
+    trend = _trend(memory.furfural)
     falling = f", falling by {figure(-trend)} a year" if trend and trend <= -1 else ""
     reason = (
         f"{subject}, over {figure(passed[-1].value)} ({passed[-1].source}): the paper's degree of "
@@ -70,8 +71,9 @@ def _degree(ppb: float) -> float | None:
     return round(degree_of_polymerisation(ppb), 1) if ppb > 0 else None
 
 
-def _trend(memory: Memory) -> float | None:
-    points = [(day, ppb) for day, ppb in memory.furfural if day is not None and ppb > 0]
+@lru_cache(maxsize=4096)  # A sample's check and its diagnosis both need it.
+def _trend(furfural: tuple[tuple[float | None, float], ...]) -> float | None:
+    points = [(day, ppb) for day, ppb in furfural if day is not None and ppb > 0]
     if not points or points[-1][0] - points[0][0] < TREND_SPAN_DAYS:
         return None
     years = [day / 365.25 for day, _ in points]

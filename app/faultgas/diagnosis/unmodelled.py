@@ -1,16 +1,21 @@
 """The verdict where the networks do not run: anywhere but mineral oil in a main tank."""
 
 import math
-from collections.abc import Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
+from faultgas.diagnosis.state import Gases
+from faultgas.domain.arrays import Floats
 from faultgas.domain.diagnosis import Branch
-from faultgas.domain.faults import FAMILIES, FAULTS, Family, Fault
+from faultgas.domain.faults import FAULTS
 from faultgas.domain.gases import H2
 from faultgas.domain.samples import Notice
-from faultgas.model.verdict_table import FAMILY_NAMES, Verdict, no_verdict
+from faultgas.model.verdict_table import IN_FAMILY, Verdict, no_verdict
 from faultgas.standards.limits import UNCHECKED, MethodSet
 from faultgas.standards.naming import fault_namer
 from faultgas.standards.profiles import Profile
@@ -28,56 +33,73 @@ _RESTS_ON: dict[MethodSet, str] = {
     "vacuum": "Duval's Triangle 1",
     "bushing": "IEC 60599's ratios and Duval's Triangle 1",
 }
+#: As with the networks, a finding rules out `normal`.
+_ANY_FAULT = np.array([0, *[1 / 6] * 6])
+_triangle_gases = itemgetter(*TRIANGLE_1_GASES)
 
 
-def verdict(profile: Profile, ppm: Sequence[float], faulty: bool) -> Verdict:
-    """For five gases, NaN where missing. `faulty` says that their amount or rise is a finding.
-
-    The diagrams name a fault for any gas at all, so they are asked only then.
-    """
-    three = sum(ppm[gas] for gas in TRIANGLE_1_GASES)
-    # A partial sample cannot show that all is well.
-    enough = three >= 0 and (three > 0 or ppm[H2] > 0) if faulty else not math.isnan(sum(ppm))
-    if profile.methods == "none" or not enough:
-        return no_verdict()
-    return _fault(profile.methods, *ppm) if faulty else _NORMAL
+class Question(NamedTuple):
+    methods: MethodSet
+    #: The five gases, NaN where missing.
+    ppm: Gases
+    #: Their amount or rise is a finding. The diagrams name a fault for any gas at all, so they are
+    #: asked only then.
+    faulty: bool
 
 
-@lru_cache(maxsize=256)  # A finding's gases name the fault of every sample while it is open.
-def _fault(methods: MethodSet, *ppm: float) -> Verdict:
-    return _verdict_of(fault_namer(methods)(np.array([ppm]))[0].tolist(), faulty=True)
+def verdicts(questions: Iterable[Question]) -> dict[Question, Verdict]:
+    found: dict[Question, Verdict] = {}
+    to_name: defaultdict[MethodSet, list[Question]] = defaultdict(list)
+    for question in dict.fromkeys(questions):
+        if not _can_be_answered(question):
+            found[question] = no_verdict()
+        elif question.faulty:
+            to_name[question.methods].append(question)
+        else:
+            found[question] = _NORMAL
+    for methods, asked in to_name.items():
+        votes = fault_namer(methods)(np.array([question.ppm for question in asked]))
+        found.update(zip(asked, _verdicts_of(votes, _ANY_FAULT), strict=True))
+    return found
 
 
-def _verdict_of(votes: list[float], faulty: bool) -> Verdict:
-    # As with the networks, a finding rules out `normal`.
-    spread = [0.0, *[1 / 6] * 6] if faulty else [1 / 7] * 7
-    probabilities: dict[Fault, float] = {}
-    families: dict[Family, float] = dict.fromkeys(FAMILY_NAMES, 0.0)
-    family_votes = families.copy()
-    for fault, vote, share in zip(FAULTS, votes, spread, strict=True):
-        probability = (1 - UNCERTAINTY) * vote + UNCERTAINTY * share
-        probabilities[fault] = round(probability, 6)
-        families[FAMILIES[fault]] += probability
-        family_votes[FAMILIES[fault]] += vote
+def _can_be_answered(question: Question) -> bool:
+    methods, ppm, faulty = question
+    if methods == "none":
+        return False
+    if not faulty:  # A partial sample cannot show that all is well.
+        return not math.isnan(sum(ppm))
+    three = sum(_triangle_gases(ppm))
+    return three > 0 or (three == 0 and ppm[H2] > 0)
+
+
+def _verdicts_of(votes: Floats, spread: Floats) -> Iterator[Verdict]:
+    """For (n, 7) votes. The mass that is withheld is shared out as `spread`."""
+    chances = (1 - UNCERTAINTY) * votes + UNCERTAINTY * spread
+    rounded = chances.round(6)
     # A mixed zone leaves several faults level, and then the discharge comes first.
-    ranked = sorted(FAULTS, key=lambda fault: -probabilities[fault])
-    branch = Branch(
-        probabilities={fault: round(vote, 6) for fault, vote in zip(FAULTS, votes, strict=True)},
-        weight=1 - UNCERTAINTY,
-    )
-    return Verdict(
-        fault=ranked[0],
-        chances=list(probabilities.values()),
-        family_chances=[round(value, 6) for value in families.values()],
-        uncertainty=UNCERTAINTY,
-        conflict=0.0,
-        candidates=[fault for fault in ranked if family_votes[FAMILIES[fault]] > 0],
-        branches=lambda: {"standards": branch},
-        atypical=False,
-    )
+    ranking = (-rounded).argsort(axis=1, kind="stable")
+    family_has_votes = votes @ IN_FAMILY @ IN_FAMILY.T > 0
+    columns = (ranking, family_has_votes, rounded, (chances @ IN_FAMILY).round(6), votes.round(6))
+    for ranked, backed, own, families, vote in zip(*[c.tolist() for c in columns], strict=True):
+        yield Verdict(
+            fault=FAULTS[ranked[0]],
+            chances=own,
+            family_chances=families,
+            uncertainty=UNCERTAINTY,
+            conflict=0.0,
+            candidates=[FAULTS[index] for index in ranked if backed[index]],
+            branches=partial(_branches, vote),
+            atypical=False,
+        )
 
 
-_NORMAL = _verdict_of([1.0] + [0.0] * (len(FAULTS) - 1), faulty=False)
+def _branches(votes: list[float]) -> dict[str, Branch]:
+    by_class = dict(zip(FAULTS, votes, strict=True))
+    return {"standards": {"probabilities": by_class, "weight": 1 - UNCERTAINTY}}
+
+
+(_NORMAL,) = _verdicts_of(np.eye(1, len(FAULTS)), np.full(len(FAULTS), 1 / len(FAULTS)))
 
 
 @lru_cache(maxsize=256)

@@ -1,12 +1,14 @@
 """The age of a winding's paper, from the furfural in its oil."""
 
 import math
+from functools import lru_cache
 
 RELATION = "Chendong"
 #: About the degree of polymerisation at which paper has lost its strength. New paper has 1000-1200.
 END_OF_LIFE = 200
 
 
+@lru_cache(maxsize=1024)  # Each value stays in a trend for several samples.
 def degree_of_polymerisation(furfural_ppb: float) -> float:
     """Chendong's relation, DP = (1.51 - log10 F) / 0.0035, with F the furfural (2-FAL) in ppm.
 

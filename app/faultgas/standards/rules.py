@@ -150,6 +150,7 @@ class Rulebook:
         position = {plane: index for index, plane in enumerate(planes)}
         self.answers = np.array([answer for answer, _ in rules], dtype=object)
         self._planes = np.array(planes)
+        self._has_a_pentagon = self._planes[:, _CENTROID:_ONE].any()
         self._starts = np.cumsum([0] + [len(table) for table in tables[:-1]])
         self._planes_of_rules = _columns([[position[p] for p in region] for region in regions])
         self._rules_of_methods = _columns(
@@ -165,8 +166,9 @@ class Rulebook:
         inputs[:] = _NOTHING_MEASURED
         inputs[:, :width] = np.rint(known * STEPS_PER_PPM)
         inputs[:, _MISSING : _MISSING + width] = np.isnan(gases)
-        floored = np.maximum(known[:, None, :5], _FLOORS).reshape(-1, 5)
-        inputs[:, _CENTROID:_ONE] = pentagon_centroid(floored).reshape(count, _ONE - _CENTROID)
+        if self._has_a_pentagon:
+            floored = np.maximum(known[:, None, :5], _FLOORS).reshape(-1, 5)
+            inputs[:, _CENTROID:_ONE] = pentagon_centroid(floored).reshape(count, _ONE - _CENTROID)
         inside = self._planes.dot(inputs.T) >= 0  # (planes, n)
         holds = np.logical_and.reduce(inside.take(self._planes_of_rules, axis=0))  # (rules, n)
         first: Ints = holds.take(self._rules_of_methods, axis=0).argmax(axis=0).T + self._starts

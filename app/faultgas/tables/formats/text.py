@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 import chardet
@@ -52,7 +52,7 @@ def split_text(text: str, max_rows: int, score: Callable[[Row], int]) -> Sheet:
         io.StringIO(text, newline=None), delimiter=mark, skipinitialspace=True, strict=True
     )
     try:
-        sheet.rows.extend(islice(reader, allowed + 1))
+        sheet.rows.extend(_sharing_cells(islice(reader, allowed + 1)))
         sound = reader.line_num == len(sheet.rows) or not _swallows_rows(sheet.rows, mark)
     except csv.Error:
         sound = False
@@ -64,6 +64,12 @@ def split_text(text: str, max_rows: int, score: Callable[[Row], int]) -> Sheet:
     if len(sheet.rows) > allowed:
         raise too_many_rows(max_rows)
     return sheet
+
+
+def _sharing_cells(rows: Iterable[list[str]]) -> Iterator[Row]:
+    """Most cells repeat another, and one copy of each takes half of the memory."""
+    shared = dict[str, str]().setdefault
+    return (tuple(map(shared, row, row)) for row in rows)
 
 
 def _fit(lines: list[str], mark: str, score: Callable[[Row], int]) -> tuple[int, int, int]:
