@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import repeat
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from faultgas.domain.channels import ALL_NINES, plain_ppm
 from faultgas.domain.errors import InvalidInputError
@@ -146,14 +146,14 @@ def _placed(doubt: FileError, table: Table, at: int, name: str | None = None) ->
 
 
 def _numbers(table: Table, name: str, cells: list[Cell], number: NumberReader) -> list[Cell]:
-    if set(map(type, cells)) == {str}:
-        texts: list[str] = cells  # type: ignore[assignment]
-        joined = "\0".join(texts) + "\0"
-        if _PLAIN_COLUMN.fullmatch(joined) and joined.count("\0") == len(texts):
-            pointed = joined[:-1].replace(",", ".").split("\0") if "," in joined else texts
-            return list(map(float, pointed))
+    distinct = list(dict.fromkeys(cells))
     known: dict[Cell, Cell] = {}
-    for cell in dict.fromkeys(cells):
+    if set(map(type, distinct)) == {str}:
+        joined = "\0".join(cast(list[str], distinct)) + "\0"
+        if _PLAIN_COLUMN.fullmatch(joined) and joined.count("\0") == len(distinct):
+            numbers = map(float, joined[:-1].replace(",", ".").split("\0"))
+            known.update(zip(distinct, numbers, strict=True))
+    for cell in () if known else distinct:
         try:
             if isinstance(cell, str):
                 known[cell] = ppm = number(cell.lstrip(_OVER_RANGE))
