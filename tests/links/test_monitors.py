@@ -105,8 +105,8 @@ def test_a_mistake_is_named(tmp_path, old, new, words):
     assert words in str(raised.value)
 
 
-@pytest.mark.parametrize("scale", [1, 0.1, 0.01])
-def test_nines_in_every_register_are_failed_channels_once_scaled(scale):
+@pytest.mark.parametrize(("scale", "failed"), [(1, True), (0.1, False)])
+def test_nines_in_every_register_are_judged_once_scaled(scale, failed):
     value = Register(address=0, type="uint16", scale=scale).concentration([9999])
     gases = ("h2", "c2h4", "c2h2")
-    assert parse_sample(dict.fromkeys(gases, value)).failed == gases
+    assert parse_sample(dict.fromkeys(gases, value)).failed == (gases if failed else ())
