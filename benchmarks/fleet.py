@@ -160,7 +160,8 @@ def _longest_post(server: Server) -> float:
 
 def recompute() -> None:
     """10,000 assets of five samples, after a change of model."""
-    before, now = _recomputing(released), _recomputing(faultgas)
+    runs = in_turns(partial(_recomputing, released), partial(_recomputing, faultgas))
+    before, now = map(min, runs)
     report("Recomputing 10,000 assets, release 0.1.0", before, "s of CPU")
     report("Recomputing 10,000 assets", now, "s of CPU", f"≤ {before / 10:.3g}")
 

@@ -1,6 +1,7 @@
 """The ratio and key-gas methods. A range includes its ends unless the source says otherwise."""
 
 from fnmatch import fnmatch
+from functools import cache
 from itertools import product
 
 from faultgas.domain.gases import C2H2, C2H4, C2H6, CH4, CO, CO2, H2
@@ -122,6 +123,7 @@ _DLT_FAULTS = {
 dlt_722_code = Method("DL/T 722-2014, three-ratio code", _ALL_FIVE + _DLT_CODES)
 
 
+@cache
 def dlt_722_fault(code: str | None) -> str | None:
     """The IEC fault nearest to the meaning that DL/T 722-2014 gives a code."""
     if code is None:
