@@ -7,11 +7,11 @@ An asset that is late, and has changed since the last look, may be catching up o
 left until it comes to rest: an on-delay, without which every backlog would raise passing alarms.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 import sqlalchemy as sa
+from msgspec import Struct
 
 from faultgas.alarms import records
 from faultgas.alarms.store import Alarms
@@ -27,11 +27,11 @@ _AT_ONCE = 100
 _MOST_LOOKS = 150
 
 
-class _Seen(NamedTuple):
+class _Seen(Struct, frozen=True, gc=False):
     #: Only a late asset's.
     revision: int | None
     model_version: str | None
-    signs: tuple[object, ...]
+    signs: Sequence[object]
 
 
 class Sweep:
@@ -65,11 +65,12 @@ class Sweep:
             due = connection.scalars(
                 sa.select(alarms.c.id).where(STANDING, timed).limit(10 * _AT_ONCE)
             ).all()
-        present = {row[0]: _Seen(row[1], row[2], tuple(row[3:])) for row in rows}
+        present = {row[0]: _Seen(row[1], row[2], row[3:]) for row in rows}
         self._pass_over_recomputing(present)
         for asset in self._moving(present):
             del present[asset]
-        self._reviewed = dict(self._reviewed.items() & present.items())
+        before = self._reviewed
+        self._reviewed = {name: seen for name, seen in present.items() if before.get(name) == seen}
         self._waiting = [item for item in present.items() if item[0] not in self._reviewed]
         if due:
             self._store.pass_time(due)
@@ -95,8 +96,8 @@ class Sweep:
 
     def _moving(self, present: Mapping[str, _Seen]) -> set[str]:
         before, self._late = self._late, {}
-        for asset, (revision, _, _) in present.items():
-            if revision is not None:
+        for asset, seen in present.items():
+            if (revision := seen.revision) is not None:
                 last, looks = before.get(asset, (None, 0))
                 self._late[asset] = revision, 0 if revision == last else (looks + 1) % _MOST_LOOKS
         return {asset for asset, (_, looks) in self._late.items() if looks}

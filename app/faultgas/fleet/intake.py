@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -26,8 +25,7 @@ from faultgas.fleet.views import time_text
 _EXCLUDED = "This sample is stored as excluded, so it was diagnosed alone and changes nothing."
 
 
-@dataclass(frozen=True, slots=True)
-class Post:
+class Post(Struct, frozen=True, gc=False):
     """A sample for an asset, checked before it joins others in a transaction."""
 
     #: As it was given, and tidied.
@@ -170,7 +168,7 @@ def _answer(fleet: Fleet, post: Post, taken: Taken) -> Posted:
         diagnosis = fleet.diagnoser.diagnose([sample])[0]
         warnings.append(Notice(code="excluded", message=_EXCLUDED))
     if sample.source is None and diagnosis["source"] == "monitor":
-        warnings.append(INFERRED_MONITOR.copy())
+        warnings.append(INFERRED_MONITOR)
     if warnings or record is not post.record:  # Another post may share the record's answer.
         warnings = diagnosis["warnings"] + warnings
         diagnosis = {**diagnosis, "id": sample.id, "warnings": warnings}
