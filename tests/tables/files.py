@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from datetime import date
+from datetime import date, datetime
 
 import pytest
 import xlsxwriter
@@ -50,6 +50,17 @@ def stop(data, **options):
 def taking(said, choice=0):
     """The options that take one of a message's choices."""
     return {said["option"]: said["choices"][choice]["value"]}
+
+
+def read_on(monkeypatch, *day):
+    """Which two digits can be a past year depends on the day that the file is read."""
+
+    class ThatDay(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return cls(*day, tzinfo=tz)
+
+    monkeypatch.setattr("faultgas.tables.dates.datetime", ThatDay)
 
 
 def xlsx(*, merged=(), hidden=(), options=None, **sheets):

@@ -1,12 +1,10 @@
 """Dates as people and spreadsheets write them."""
 
-from datetime import datetime
-
 import pytest
 
 from faultgas.domain.errors import InvalidInputError
 from faultgas.tables.dates import DateReader
-from tests.tables.files import fields, stop, taking
+from tests.tables.files import fields, read_on, stop, taking
 
 
 @pytest.mark.parametrize(
@@ -63,14 +61,7 @@ def test_the_sample_date_wins_and_takes_its_time_column():
 
 @pytest.fixture
 def in_2026(monkeypatch):
-    """Which two digits can be a past year depends on the day that the file is read."""
-
-    class June2026(datetime):
-        @classmethod
-        def now(cls, tz=None):
-            return cls(2026, 6, 1, tzinfo=tz)
-
-    monkeypatch.setattr("faultgas.tables.dates.datetime", June2026)
+    read_on(monkeypatch, 2026, 6, 1)
 
 
 def dated(dates):

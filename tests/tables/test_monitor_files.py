@@ -1,11 +1,21 @@
 """Exports of monitors and historians, which seldom say that they are."""
 
-from datetime import datetime
-
 import pytest
 
 from tests.support import ARC
-from tests.tables.files import HEADER, NAMES, ROW, VALUES, assets, fields, notes, read, stop, taking
+from tests.tables.files import (
+    HEADER,
+    NAMES,
+    ROW,
+    VALUES,
+    assets,
+    fields,
+    notes,
+    read,
+    read_on,
+    stop,
+    taking,
+)
 
 
 def readings(times, last):
@@ -73,12 +83,7 @@ def test_a_time_without_colons(stamp):
 
 
 def test_short_dates_that_would_lie_in_the_future_may_have_the_year_first(monkeypatch):
-    class In2026(datetime):
-        @classmethod
-        def now(cls, tz=None):
-            return cls(2026, 1, 1, tzinfo=tz)
-
-    monkeypatch.setattr("faultgas.tables.dates.datetime", In2026)
+    read_on(monkeypatch, 2026, 1, 1)
     text = readings(["24-04-29", "24-04-30"], ROW)
     assert fields(text, **taking(stop(text)))[1]["sampled_at"] == "2024-04-30T00:00:00Z"
 

@@ -11,7 +11,7 @@ from faultgas.domain.arrays import Bools, Floats, Ints
 from faultgas.domain.faults import FAULTS, Fault
 from faultgas.model.correction import DIMENSIONS, Correction, log_shares, softmax, terms
 from faultgas.model.evidence import ALLOWED, fuse_branches, weigh
-from faultgas.model.verdict_table import IN_FAMILY
+from faultgas.model.verdict_table import whole_families
 from faultgas.model.verdicts import Model
 
 #: With fewer cases, cross-validation cannot tell a custom from chance.
@@ -72,7 +72,7 @@ def try_correction(model: Model, cases: Cases) -> Trial:
         for fold in np.unique(folds):
             after[folds == fold] = answers(folds == fold, fitted(folds != fold))
     gained = hits(after, cases.labels).sum() > hits(before, cases.labels).sum()
-    plausible = bool(hits(after, cases.labels @ IN_FAMILY @ IN_FAMILY.T > 0).mean() > 0.5)
+    plausible = bool(hits(after, whole_families(cases.labels)).mean() > 0.5)
     correction = fitted(every) if gained and plausible else None
     return Trial(cases, before, after, validated, plausible, correction)
 
@@ -103,9 +103,8 @@ def fit_correction(cases: Cases, masses: Floats, allowed: Bools) -> Correction:
 
 def _untouched(labels: Bools) -> Bools:
     """The classes of a family that no case has, and the WORST classes that no case has."""
-    named = labels.any(axis=0)
-    family_named = IN_FAMILY @ (named @ IN_FAMILY) > 0
-    untouched: Bools = ~family_named | (np.isin(FAULTS, WORST) & ~named)
+    named = np.logical_or.reduce(labels)
+    untouched: Bools = ~whole_families(named) | (np.isin(FAULTS, WORST) & ~named)
     return untouched
 
 

@@ -168,7 +168,7 @@ def _add_gas_notices(
         warnings.append(notices.missing_gases(case.sample.ppm[:_FIVE]))
     elif judgement.verdict.atypical and (not naming or naming.rests_on == "totals"):
         warnings.append(notices.ATYPICAL)
-    faulty = judgement.verdict.fault not in (None, "normal")
+    faulty = judgement.verdict.is_a_fault
     if faulty and answers.depends_on_floor:
         warnings.append(notices.PENTAGON_FLOOR)
     paper = answers.methods["co2_co"]

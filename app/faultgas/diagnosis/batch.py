@@ -29,7 +29,7 @@ from faultgas.domain.arrays import as_array
 from faultgas.domain.diagnosis import Basis, Level
 from faultgas.domain.faults import Priority
 from faultgas.domain.gases import C2H2, C2H6, CH4, GASES, KEY_GASES
-from faultgas.model.verdict_table import Verdict, no_verdict
+from faultgas.model.verdict_table import NO_VERDICT, Verdict
 from faultgas.model.verdicts import Model
 from faultgas.standards.ieee import (
     TABLE_1,
@@ -197,7 +197,7 @@ class Batch:
                 totals = verdicts[self._totals[row]]
             return Judgement(priority, self.statuses[row].level, verdict, totals, naming)
         if not sample.has_signal:
-            return Judgement(priority, None, no_verdict(), None, None)
+            return Judgement(priority, None, NO_VERDICT, None, None)
         on_totals, on_named = self._for_standards[row]
         verdict, totals = self._by_standards[on_named or on_totals], self._by_standards[on_totals]
         return Judgement(priority, None, verdict, totals, naming if on_named else None)

@@ -15,7 +15,7 @@ from faultgas.domain.diagnosis import Branch
 from faultgas.domain.faults import FAULTS
 from faultgas.domain.gases import H2
 from faultgas.domain.samples import Notice
-from faultgas.model.verdict_table import IN_FAMILY, Verdict, no_verdict
+from faultgas.model.verdict_table import IN_FAMILY, NO_VERDICT, Verdict, by_class, whole_families
 from faultgas.standards.limits import UNCHECKED, MethodSet
 from faultgas.standards.naming import fault_namer
 from faultgas.standards.profiles import Profile
@@ -52,7 +52,7 @@ def verdicts(questions: Iterable[Question]) -> dict[Question, Verdict]:
     to_name: defaultdict[MethodSet, list[Question]] = defaultdict(list)
     for question in dict.fromkeys(questions):
         if not _can_be_answered(question):
-            found[question] = no_verdict()
+            found[question] = NO_VERDICT
         elif question.faulty:
             to_name[question.methods].append(question)
         else:
@@ -79,7 +79,7 @@ def _verdicts_of(votes: Floats, spread: Floats) -> Iterator[Verdict]:
     rounded = chances.round(6)
     # A mixed zone leaves several faults level, and then the discharge comes first.
     ranking = (-rounded).argsort(axis=1, kind="stable")
-    family_has_votes = votes @ IN_FAMILY @ IN_FAMILY.T > 0
+    family_has_votes = whole_families(votes)
     columns = (ranking, family_has_votes, rounded, (chances @ IN_FAMILY).round(6), votes.round(6))
     for ranked, backed, own, families, vote in zip(*[c.tolist() for c in columns], strict=True):
         yield Verdict(
@@ -95,8 +95,7 @@ def _verdicts_of(votes: Floats, spread: Floats) -> Iterator[Verdict]:
 
 
 def _branches(votes: list[float]) -> dict[str, Branch]:
-    by_class = dict(zip(FAULTS, votes, strict=True))
-    return {"standards": {"probabilities": by_class, "weight": 1 - UNCERTAINTY}}
+    return {"standards": {"probabilities": by_class(votes), "weight": 1 - UNCERTAINTY}}
 
 
 (_NORMAL,) = _verdicts_of(np.eye(1, len(FAULTS)), np.full(len(FAULTS), 1 / len(FAULTS)))

@@ -21,10 +21,9 @@ class Frame:
             found |= {other.intersection(given) for other in found}
         larger = sorted((s for s in found if len(s) > 1), key=lambda s: (len(s), sorted(s)))
         self.sets = [frozenset([name]) for name in classes] + larger
-        self._singles = len(classes)
         self._within = np.array([[b <= a for b in self.sets] for a in self.sets], dtype=float)
         self._inverse = np.linalg.inv(self._within).round()
-        members = self._within[:, : self._singles]
+        members = self._within[:, : len(classes)]
         self._shares = members / members.sum(axis=1, keepdims=True)
         self._every_set = np.ones(len(self.sets))
         self._larger_sets = np.array([len(members) > 1 for members in self.sets], dtype=float)

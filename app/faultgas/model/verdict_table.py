@@ -52,7 +52,7 @@ class Verdict(Struct, gc=False):
 
     @property
     def probabilities(self) -> dict[Fault, float]:
-        return _by_class(self.chances)
+        return by_class(self.chances)
 
     @property
     def family_probabilities(self) -> dict[Family, float]:
@@ -78,7 +78,7 @@ class _Sources(NamedTuple):
         votes, weights = self.votes[index].tolist(), self.committed[index].tolist()
         branches: dict[str, Branch] = {}
         for number, name in enumerate(self.names):
-            branches[name] = {"probabilities": _by_class(votes[number]), "weight": weights[number]}
+            branches[name] = {"probabilities": by_class(votes[number]), "weight": weights[number]}
         if (level := self.level[index]) != _BETWEEN:
             branches["gas_level"] = {"probabilities": _LEVEL_VOTES[level], "weight": weights[-1]}
         return branches
@@ -187,18 +187,20 @@ class VerdictTable:
         )
 
 
-def no_verdict() -> Verdict:
-    return _NO_VERDICT
+def whole_families(classes: Floats | Bools) -> Bools:
+    """Marks every class of each family that has a vote or a mark. The last axis is FAULTS."""
+    marked: Bools = classes @ IN_FAMILY @ IN_FAMILY.T > 0
+    return marked
 
 
 def _rounded(figures: Floats) -> Floats:
     return np.rint(figures * _STEPS) / _STEPS
 
 
-def _by_class(figures: list[float]) -> dict[Fault, float]:
+def by_class(figures: list[float]) -> dict[Fault, float]:
     # Spelt out rather than zipped, because it runs for every branch of every sample.
     normal, pd, d1, d2, t1, t2, t3 = figures
     return {"normal": normal, "PD": pd, "D1": d1, "D2": d2, "T1": t1, "T2": t2, "T3": t3}
 
 
-(_NO_VERDICT,) = VerdictTable.blank(1).rows()
+(NO_VERDICT,) = VerdictTable.blank(1).rows()

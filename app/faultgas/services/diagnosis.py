@@ -82,7 +82,7 @@ class DiagnosisService:
         """Each is written as JSON and freed while it is still in the processor's cache."""
         written = []
         for diagnosis in self._diagnoser.diagnoses(samples):
-            self._metrics.count_diagnoses([diagnosis])
+            self._metrics.count_diagnosis(diagnosis)
             written.append(Fragment(orjson.dumps(diagnosis)))
         return written
 

@@ -34,7 +34,7 @@ class FileService:
     def _counted(self, results: Results) -> Results:
         for row, result in results:
             if isinstance(result, Brief):
-                self._metrics.count_diagnosis(
+                self._metrics.count_verdict(
                     result.fault, result.priority, result.verdict.uncertainty, result.warnings
                 )
             yield row, result

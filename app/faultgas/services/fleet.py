@@ -76,7 +76,7 @@ class FleetService:
         if posted is None:
             posted = await self._lanes.writes.run(partial(add_slowly, self.store, post))
         if posted.stored:
-            self._metrics.count_diagnoses([posted.diagnosis])
+            self._metrics.count_diagnosis(posted.diagnosis)
         return posted
 
     async def ensure_asset(self, asset_id: str, actor: str) -> str:

@@ -1,7 +1,6 @@
 """Prometheus metrics."""
 
 import os
-from collections.abc import Iterable
 from functools import cache
 
 from prometheus_client import (
@@ -76,13 +75,12 @@ class Metrics:
     def count_branch(self, name: str, seconds: float) -> None:
         self._branch(name).inc(seconds)
 
-    def count_diagnoses(self, diagnoses: Iterable[Diagnosis]) -> None:
-        for found in diagnoses:
-            self.count_diagnosis(
-                found["fault"], found["priority"], found["uncertainty"], found["warnings"]
-            )
+    def count_diagnosis(self, found: Diagnosis) -> None:
+        self.count_verdict(
+            found["fault"], found["priority"], found["uncertainty"], found["warnings"]
+        )
 
-    def count_diagnosis(
+    def count_verdict(
         self,
         fault: Fault | None,
         priority: Priority | None,

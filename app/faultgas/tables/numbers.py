@@ -15,7 +15,7 @@ from faultgas.tables.vocabulary import word_set
 MISSING = word_set("- -- --- – — / ? na n/a n.a. #n/a nt n/t nan null none н/д") | {""}
 
 #: One or two digits after a mark are decimals in any locale.
-_SIMPLE = re.compile(r"[0-9]+(?:[.,][0-9]{1,2})?")
+SIMPLE = re.compile(r"[0-9]+(?:[.,][0-9]{1,2})?")
 _NUMBER = re.compile(
     r"(?P<before>[^\d.,]{0,20}?)(?P<digits>[.,]?\d[\d.,' ’]{0,30}?)(?P<exponent>e[+-]?\d+)?"
     r" ?(?:ppmv?|[μu]l/l)?",
@@ -92,7 +92,7 @@ class NumberReader:
     def __call__(self, cell: Cell) -> Cell:
         if not isinstance(cell, str):
             return cell
-        if _SIMPLE.fullmatch(cell):
+        if SIMPLE.fullmatch(cell):
             return float(cell.replace(",", "."))
         text = _normal(cell)
         if text.lower() in MISSING:

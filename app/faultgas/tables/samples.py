@@ -18,7 +18,7 @@ from faultgas.tables.dates import DateReader
 from faultgas.tables.equipment import equipment_fields
 from faultgas.tables.fields import DETAIL_NAMES, Mapping
 from faultgas.tables.messages import FileError, listed, message
-from faultgas.tables.numbers import NumberReader, signed
+from faultgas.tables.numbers import SIMPLE, NumberReader, signed
 from faultgas.tables.options import ReadOptions
 from faultgas.tables.plain_text import unescape
 from faultgas.tables.rows import FileRow
@@ -44,7 +44,7 @@ Causes = dict[int, InvalidInputError]
 
 _NO_GASES = InvalidInputError("the row has no gas values")
 _SUMMARY = InvalidInputError("the row sums up the others")
-_PLAIN_COLUMN = re.compile(r"(?:[0-9]++(?:[.,][0-9]{1,2})?+\0)*+")
+_PLAIN_COLUMN = re.compile(rf"(?:(?>{SIMPLE.pattern})\0)*+")
 #: An instrument that is over its range has found a great deal of gas, and has not failed.
 _OVER_RANGE = ">≥"
 _WHOLE_NUMBER = re.compile(r"-?[0-9](?:[.,]0+)?")
@@ -153,7 +153,8 @@ def _numbers(table: Table, name: str, cells: list[Cell], number: NumberReader) -
         if _PLAIN_COLUMN.fullmatch(joined) and joined.count("\0") == len(distinct):
             numbers = map(float, joined[:-1].replace(",", ".").split("\0"))
             known.update(zip(distinct, numbers, strict=True))
-    for cell in () if known else distinct:
+            return list(map(known.get, cells))
+    for cell in distinct:
         try:
             if isinstance(cell, str):
                 known[cell] = ppm = number(cell.lstrip(_OVER_RANGE))

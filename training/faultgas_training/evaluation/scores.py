@@ -16,7 +16,7 @@ from faultgas.domain.gases import KEY_GASES, MAX_PPM
 from faultgas.domain.samples import parse_sample
 from faultgas.model.evidence import ALLOWED
 from faultgas.model.manifest import AnswerScores, BranchScores, Scores
-from faultgas.model.verdict_table import IN_FAMILY, NO_FAULT_NAMED
+from faultgas.model.verdict_table import IN_FAMILY, NO_FAULT_NAMED, whole_families
 from faultgas_training.calibration import singly_labelled
 from faultgas_training.evaluation.validation import HeldOut
 
@@ -57,7 +57,7 @@ def answer_scores(answers: Ints, cases: Cases) -> AnswerScores:
         accuracy_interval=interval(right),
         published_accuracy=share(as_published),
         published_interval=interval(as_published),
-        family_accuracy=share(hits(answers, cases.labels @ IN_FAMILY @ IN_FAMILY.T > 0)),
+        family_accuracy=share(hits(answers, whole_families(cases.labels))),
         faults_called_normal=faults_called_normal(answers, cases),
         recall={name: share(right[names == name]) for name in sorted(set(names.tolist()))},
     )
